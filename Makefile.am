@@ -25,3 +25,22 @@ include src/controller/module.am
 include src/plugins/sched/lbhoa/module.am
 include src/plugins/select/adaptive/module.am
 include src/plugins/job_submit/lbhoa/module.am
+
+# A plugin calls functions that only some of the programs loading it have, so
+# it must be bound lazily. LIBS follows the packager's LDFLAGS on the link line
+# and so wins over -z now, for the plugins alone.
+$(slurmplugin_LTLIBRARIES): LIBS += -Wl,-z,lazy
+
+# Slurm opens the .so files directly.
+install-data-hook:
+	for la in $(slurmplugin_LTLIBRARIES); do \
+		rm -f "$(DESTDIR)$(slurmplugindir)/$${la##*/}"; \
+	done
+
+uninstall-local:
+	for la in $(slurmplugin_LTLIBRARIES); do \
+		rm -f "$(DESTDIR)$(slurmplugindir)/$$(basename $$la .la).so"; \
+	done
+
+distclean-local:
+	rm -rf slurm-config

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+# LBHOA_SLURM_SOURCE
+# Sets slurm_source and slurm_version. Slurm loads only plugins built for its
+# own version, down to the last number, so any other source is refused here.
+AC_DEFUN([LBHOA_SLURM_SOURCE], [
+AC_REQUIRE([AC_PROG_AWK])
+AC_ARG_WITH([slurm-source],
+	[AS_HELP_STRING([--with-slurm-source=DIR],
+		[source tree of the installed Slurm, configured or not])])
+AS_CASE([$with_slurm_source], [""|yes|no],
+	[AC_MSG_ERROR([give --with-slurm-source=DIR, the source tree of the installed Slurm, or run contribs/build, which fetches it])])
+AS_IF([test ! -f "$with_slurm_source/META" ||
+       test ! -f "$with_slurm_source/src/slurmctld/slurmctld.h"],
+	[AC_MSG_ERROR([$with_slurm_source is not a Slurm source tree: it needs META and src/slurmctld/slurmctld.h])])
+slurm_source=`cd "$with_slurm_source" && pwd`
+
+AC_MSG_CHECKING([the version of the Slurm source])
+slurm_version=`$AWK '{ meta@<:@$ 1@:>@ = $ 2 } END {
+	print meta@<:@"Major:"@:>@ "." meta@<:@"Minor:"@:>@ "." meta@<:@"Micro:"@:>@
+}' "$slurm_source/META"`
+AC_MSG_RESULT([$slurm_version])
+AS_CASE([$slurm_version], [22.05.*|24.11.*], [],
+	[AC_MSG_ERROR([Slurm $slurm_version is not supported: the plugins work with 22.05 and 24.11])])
+
+AC_ARG_VAR([SLURM_DAEMON],
+	[the slurmctld or slurmd that will load the plugins])
+AC_PATH_PROGS([SLURM_DAEMON], [slurmctld slurmd], [],
+	[$PATH:/usr/local/sbin:/usr/sbin])
+AS_IF([test -z "$SLURM_DAEMON"], [
+	AC_MSG_WARN([no Slurm is installed here: the plugins will load only into Slurm $slurm_version])
+], [
+	AC_MSG_CHECKING([the version of the installed Slurm])
+	slurm_installed=`"$SLURM_DAEMON" -V 2>&AS_MESSAGE_LOG_FD |
+		$AWK '{ sub(/-.*/, "", $ 2); print $ 2; exit }'`
+	AC_MSG_RESULT([${slurm_installed:-unknown}])
+	AS_IF([test "$slurm_installed" != "$slurm_version"],
+		[AC_MSG_ERROR([$slurm_source is Slurm $slurm_version, but $SLURM_DAEMON is Slurm ${slurm_installed:-of an unknown version}. Give the source of that version, or name another daemon with SLURM_DAEMON=PATH])])
+])
+])
+
+# LBHOA_SLURM_HEADERS
+# Sets SLURM_CPPFLAGS. Slurm's internal headers need two that its configure
+# writes. A tree without them is configured under our build folder, once.
+AC_DEFUN([LBHOA_SLURM_HEADERS], [
+AC_MSG_CHECKING([for Slurm's config.h])
+AS_IF([test -f "$slurm_source/config.h" &&
+       test -f "$slurm_source/slurm/slurm_version.h"], [
+	SLURM_CPPFLAGS="-isystem $slurm_source"
+	AC_MSG_RESULT([$slurm_source])
+], [
+	slurm_config=`pwd`/slurm-config
+	slurm_stamp="$slurm_source `cat "$slurm_source/META" "$slurm_source/configure" | cksum`"
+	AS_IF([test "`cat "$slurm_config/stamp" 2>/dev/null`" != "$slurm_stamp"], [
+		rm -rf "$slurm_config"
+		AS_MKDIR_P(["$slurm_config"])
+		# The first two options are those of Debian's packages. With
+		# debugging on, the headers would call functions that release
+		# binaries lack. Only the headers are wanted, not the Makefiles.
+		AS_IF([(cd "$slurm_config" &&
+			$SHELL "$slurm_source/configure" --disable-debug \
+				--enable-multiple-slurmd --no-create CC="$CC" &&
+			$SHELL ./config.status config.h slurm/slurm_version.h
+		       ) >"$slurm_config/output" 2>&1], [],
+			[AC_MSG_ERROR([Slurm's own configure failed: see $slurm_config/output])])
+		echo "$slurm_stamp" >"$slurm_config/stamp"
+	])
+	SLURM_CPPFLAGS="-isystem $slurm_config -isystem $slurm_source"
+	AC_MSG_RESULT([$slurm_config])
+])
+AC_SUBST([SLURM_CPPFLAGS])
+])

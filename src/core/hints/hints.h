@@ -21,8 +21,8 @@ typedef struct lb_hints lb_hints_t;
 
 /* The hints as they apply to one array. Tasks count in index order. */
 typedef struct {
-	double *work; /* one for each task; NULL without a work hint */
-	lb_pair_t *pairs;
+	double *work; /* one for each task; NULL if no work hint names one */
+	lb_pair_t *pairs; /* a < b, ascending, each once, none of cost 0 */
 	size_t pair_count;
 } lb_hint_table_t;
 
@@ -45,6 +45,27 @@ int lb_hints_expand(const lb_hints_t *hints, const uint32_t *indices,
 		    lb_error_t *err);
 
 void lb_hint_table_clear(lb_hint_table_t *table);
+
+/* Refuses just what lb_hints_expand() would, but builds nothing. */
+int lb_hints_check_pairs(const lb_hints_t *hints, const uint32_t *indices,
+			 uint32_t count, size_t max_pairs, lb_error_t *err);
+
+lb_job_type_t lb_hints_type(const lb_hints_t *hints);
+bool lb_hints_has_work(const lb_hints_t *hints);
+bool lb_hints_has_comm(const lb_hints_t *hints);
+
+/*
+ * The type in a comment, which may be NULL. Allocates nothing and checks no
+ * other key. For a misspelt type: -1, with err set and *type LB_TYPE_NONE.
+ */
+int lb_hints_comment_type(const char *comment, lb_job_type_t *type,
+			  lb_error_t *err);
+
+/*
+ * No more of a script is read. A caller that cuts a script must pass at least
+ * this much, so that a cut hint is reported and not misread.
+ */
+#define LB_MAX_HINT_SCRIPT_BYTES ((size_t) 4 << 20)
 
 /* The most pairs that the controller takes for one array. */
 #define LB_MAX_HINT_PAIRS 1000000

@@ -14,16 +14,29 @@ typedef enum {
 	LB_MODE_ADVISE
 } lb_mode_t;
 
+typedef enum {
+	LB_LOAD_AGENT,
+	LB_LOAD_CALENDAR,
+	LB_LOAD_SLURM,
+	LB_LOAD_SOURCE_COUNT
+} lb_load_source_t;
+
 typedef struct {
-	char *name;
+	lb_load_source_t order[LB_LOAD_SOURCE_COUNT]; /* most trusted first */
+	unsigned count;				      /* 0 for none */
+} lb_load_sources_t;
+
+typedef struct {
+	char *name; /* NULL for a node that the file does not name */
 	double speed;
 } lb_node_config_t;
 
 typedef struct {
 	lb_mode_t mode;
 	double max_plan_wait_sec; /* INFINITY for UNLIMITED */
-	lb_node_config_t *nodes;
+	lb_node_config_t *nodes;  /* in strcmp() order, each once */
 	size_t node_count;
+	lb_load_sources_t load_sources;
 } lb_config_t;
 
 /*

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "formats/config/parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/config/nodes.h"
+
+typedef struct {
+	lb_config_t *config;
+	lb_node_line_t defaults; /* the NodeName=DEFAULT lines so far */
+	lb_node_lines_t node_lines;
+} parser_t;
+
+static int read_value(const lb_config_key_t *key, const char *value,
+		      void *record, lb_error_t *err)
+{
+	if (key->read(value, (char *) record + key->offset))
+		return 0;
+	return lb_fail(err, "bad %s \"%.60s\": expected %s", key->name, value,
+		       key->expected);
+}
+
+static int set_node_key(lb_node_line_t *node, const lb_config_key_t *key,
+			const char *value, lb_error_t *err)
+{
+	const lb_line_t **set_on = &node->set_on[key - lb_config_keys];
+
+	if (*set_on == node->line)
+		return lb_fail(err, "%s is given twice: keep one", key->name);
+	*set_on = node->line;
+	return read_value(key, value, &node->values, err);
+}
+
+/* node is NULL unless the line started with NodeName. */
+static int set_key(parser_t *parser, lb_node_line_t *node, const char *name,
+		   const char *value, lb_error_t *err)
+{
+	const lb_config_key_t *key;
+
+	if (!strcasecmp(name, "NodeName"))
+		return lb_fail(err, "NodeName must start a line");
+	if (!(key = lb_config_key(name, err)))
+		return -1;
+	if (key->per_node && !node)
+		return lb_fail(
+			err, "%s belongs on a line that starts with NodeName=",
+			key->name);
+	if (!key->per_node && node)
+		return lb_fail(err,
+			       "%s is for the whole cluster: put it on a line "
+			       "of its own",
+			       key->name);
+	return node ? set_node_key(node, key, value, err)
+		    : read_value(key, value, parser->config, err);
+}
+
+static int read_line(parser_t *parser, const lb_line_t *line, lb_error_t *err)
+{
+	lb_node_line_t node = parser->defaults;
+	char *rest = line->text, *name, *value, *hosts = NULL;
+	int rc;
+
+	node.line = line;
+	for (size_t i = 0;
+	     (rc = lb_line_next_pair(&rest, &name, &value, err)) > 0; i++) {
+		if (!i && !strcasecmp(name, "NodeName"))
+			hosts = value;
+		else if (set_key(parser, hosts ? &node : NULL, name, value,
+				 err))
+			return -1;
+	}
+	if (rc || !hosts)
+		return rc;
+	if (strcasecmp(hosts, "DEFAULT") != 0)
+		return lb_node_lines_add(&parser->node_lines, hosts, &node,
+					 err);
+	parser->defaults = node;
+	return 0;
+}
+
+static int read_lines(parser_t *parser, lb_lines_t *lines, lb_error_t *err)
+{
+	lb_error_t cause;
+
+	for (size_t i = 0; i < lines->count; i++)
+		if (read_line(parser, &lines->items[i], &cause))
+			return lb_line_fail(&lines->items[i], err, "%s",
+					    cause.text);
+	return lb_node_lines_merge(&parser->node_lines, parser->config, err);
+}
+
+lb_config_t *lb_config_parse(lb_lines_t *lines, lb_error_t *err)
+{
+	parser_t parser = {.config = malloc(sizeof(lb_config_t))};
+
+	if (!parser.config) {
+		lb_fail(err, "out of memory for the configuration");
+		return NULL;
+	}
+	*parser.config = lb_config_defaults;
+	if (read_lines(&parser, lines, err)) {
+		lb_config_free(parser.config);
+		parser.config = NULL;
+	}
+	lb_node_lines_clear(&parser.node_lines);
+	return parser.config;
+}
+
+void lb_config_free(lb_config_t *config)
+{
+	if (!config)
+		return;
+	for (size_t i = 0; i < config->node_count; i++)
+		free(config->nodes[i].name);
+	free(config->nodes);
+	free(config);
+}

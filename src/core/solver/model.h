@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A valid problem, laid out for searching: tasks renumbered by falling work,
+ * lanes in one array, and each task's pairs and anchors side by side.
+ */
+
+#ifndef LBHOA_CORE_SOLVER_MODEL_H
+#define LBHOA_CORE_SOLVER_MODEL_H
+
+#include <stdbool.h>
+
+#include "core/problem.h"
+
+#define LB_NONE UINT32_MAX
+
+typedef struct {
+	double speed, ready_sec;
+	uint32_t node, slot;
+} lb_lane_t;
+
+typedef struct {
+	uint32_t to; /* a task for a pair, a node for an anchor */
+	double cost_sec;
+} lb_tie_t;
+
+/* Task t has ties[first[t]] up to ties[first[t + 1]], each with a cost. */
+typedef struct {
+	uint32_t *first;
+	lb_tie_t *ties;
+} lb_ties_t;
+
+typedef struct {
+	uint32_t task_count, node_count, lane_count;
+	double setup_sec, total_work_sec;
+	double *work_sec;
+	uint32_t *task_id; /* the caller's number for each task */
+	lb_ties_t pairs, anchors;
+	lb_lane_t *lanes;     /* by node, then by ready time */
+	uint32_t *first_lane; /* of each node, and one past the last */
+	/*
+	 * Some nodes lost spare lanes. Each kept its first, and every lost
+	 * lane is no better than task_count others, so bounds that ignore
+	 * pairs still hold; a search of the lanes proves nothing.
+	 */
+	bool trimmed;
+} lb_model_t;
+
+/* Needs at least one task. Returns -1 when memory runs out; free it anyway. */
+int lb_model_init(lb_model_t *model, const lb_problem_t *problem,
+		  const uint32_t *warm_node);
+void lb_model_free(lb_model_t *model);
+
+typedef struct {
+	double key;
+	uint32_t index;
+} lb_keyed_t;
+
+/* Sorts by rising key, then index. */
+void lb_sort_keyed(lb_keyed_t *items, size_t count);
+
+/* Unlike fmax() and fmin() these are inlined, as they need not mind NaN. */
+static inline double lb_max(double a, double b)
+{
+	return a > b ? a : b;
+}
+
+static inline double lb_min(double a, double b)
+{
+	return a < b ? a : b;
+}
+
+static inline const lb_tie_t *lb_ties_begin(const lb_ties_t *ties,
+					    uint32_t task)
+{
+	return ties->ties + ties->first[task];
+}
+
+static inline uint32_t lb_tie_count(const lb_ties_t *ties, uint32_t task)
+{
+	return ties->first[task + 1] - ties->first[task];
+}
+
+#define LB_EACH_TIE(tie, ties, task)                                           \
+	for (const lb_tie_t *tie = lb_ties_begin(ties, task),                  \
+			    *tie##_end = lb_ties_begin(ties, (task) + 1);      \
+	     tie < tie##_end; tie++)
+
+static inline bool lb_is_tied(const lb_model_t *model, uint32_t task)
+{
+	return lb_tie_count(&model->pairs, task) ||
+	       lb_tie_count(&model->anchors, task);
+}
+
+static inline uint32_t lb_pair_ends(const lb_model_t *model)
+{
+	return model->pairs.first[model->task_count];
+}
+
+static inline uint32_t lb_tie_total(const lb_model_t *model)
+{
+	return lb_pair_ends(model) + model->anchors.first[model->task_count];
+}
+
+static inline uint32_t lb_node_width(const lb_model_t *model, uint32_t node)
+{
+	return model->first_lane[node + 1] - model->first_lane[node];
+}
+
+/* What a task pays on a node for its anchors. */
+static inline double lb_anchor_sec(const lb_model_t *model, uint32_t task,
+				   uint32_t node)
+{
+	double sec = 0;
+
+	LB_EACH_TIE (anchor, &model->anchors, task)
+		if (anchor->to != node)
+			sec += anchor->cost_sec;
+	return sec;
+}
+
+/* A task's time on a lane, but for its pairs. */
+static inline double lb_alone_sec(const lb_model_t *model, uint32_t task,
+				  uint32_t lane)
+{
+	const lb_lane_t *l = &model->lanes[lane];
+
+	return model->setup_sec + model->work_sec[task] / l->speed +
+	       lb_anchor_sec(model, task, l->node);
+}
+
+#endif

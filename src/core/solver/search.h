@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the stages of one call share, and the stages themselves. */
+
+#ifndef LBHOA_CORE_SOLVER_SEARCH_H
+#define LBHOA_CORE_SOLVER_SEARCH_H
+
+#include "core/solver/finder.h"
+#include "core/solver/meter.h"
+
+/* Times that differ by less than this share are equal: sums are rounded. */
+#define LB_TOLERANCE 1e-11
+
+typedef struct {
+	lb_model_t model;
+	lb_meter_t meter;
+	size_t memory_bytes;
+	uint64_t random;
+	uint32_t *best_lane; /* the best plan so far */
+	double best_sec;
+	double bound_sec; /* never above the optimum */
+	/* Scratch, for any stage. */
+	lb_schedule_t schedule;
+	lb_finder_t finder;
+	double *end_sec;
+} lb_search_t;
+
+/* Returns -1 when memory runs out; free it anyway. */
+int lb_search_init(lb_search_t *search, const lb_problem_t *problem,
+		   const lb_solve_options_t *options);
+void lb_search_free(lb_search_t *search);
+
+/* Costs a plan from nothing, so that no stage's rounding reaches the result. */
+double lb_search_cost_sec(lb_search_t *search, const uint32_t *lane_of);
+
+/* Takes the plan as the best if it is better. Returns its makespan. */
+double lb_search_offer(lb_search_t *search, const uint32_t *lane_of);
+
+/* A plan must end before this to be better. */
+static inline double lb_search_limit_sec(const lb_search_t *search)
+{
+	return search->best_sec * (1 - LB_TOLERANCE);
+}
+
+static inline bool lb_search_proven(const lb_search_t *search)
+{
+	return search->bound_sec >= lb_search_limit_sec(search);
+}
+
+/* The stages. Those that return an int return -1 when memory runs out. */
+int lb_greedy(lb_search_t *search, const uint32_t *warm_node);
+void lb_raise_bound(lb_search_t *search);
+int lb_anneal(lb_search_t *search);
+int lb_best_first(lb_search_t *search);
+int lb_cover(lb_search_t *search);
+int lb_polish(lb_search_t *search);
+
+#endif

@@ -1,0 +1,209 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Starts, watches and stops the daemons of one cluster."""
+
+import os
+import secrets
+import signal
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from . import accounting, config, host, tasks
+from .errors import ClusterError
+from .keeper import Keeper
+from .spec import Spec
+
+T = TypeVar("T")
+
+
+class Daemons:
+    """Daemons go by the names slurmctld, slurmdbd, munged and mariadbd, and
+    each slurmd by its node's."""
+
+    def __init__(self, spec: Spec | None = None, root: Path | None = None) -> None:
+        self.spec = spec or Spec()
+        self.root = root or host.temporary_dir() / f"lbhoa-{secrets.token_hex(4)}"
+        self.env = host.environment(self.root, self.spec.stage)
+        self.ports: dict[str, int] = {}
+        self._pids: dict[str, int] = {}
+        self._keeper: Keeper | None = None
+        self._staged = False
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        """Returns when every node has registered. A failure leaves nothing."""
+        try:
+            self._keeper = Keeper()
+            self._ask("create", str(self.root))
+            self.configure()
+            tasks.install(self.root)
+            self._start_munged()
+            if self.spec.accounting:
+                self._start_accounting()
+            self.start_controller()
+            self.start_slurmd(*(node.name for node in self.spec.nodes))
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        """Kills every daemon and job, and removes the folder."""
+        if self._keeper:
+            self._keeper.close()
+        self._keeper = None
+        self._pids.clear()
+
+    def detach(self) -> None:
+        """Lets the cluster outlive this process; keeper.end_detached ends it."""
+        self._ask("detach")
+
+    def configure(self, **changes: Any) -> None:
+        """Changes fields of the Spec and rewrites the files. Tells no daemon."""
+        spec = replace(self.spec, **changes)
+        for plugin in spec.our_plugins():
+            if not plugin.exists():
+                raise ClusterError(f"{plugin} is missing: run contribs/build")
+        # Saved state names the select plugin, so once needed it stays in reach.
+        self._staged |= bool(spec.our_plugins())
+        for name in ("slurmctld", "slurmdbd", "mariadbd", *(n.name for n in spec.nodes)):
+            if name not in self.ports:
+                self.ports[name] = self._ask("claim_port")
+        config.write(spec, self.root, self.ports, self._staged)
+        for node in spec.nodes:
+            tasks.set_speed(self.root, node.name, node.speed)
+        self.spec = spec
+
+    def start_controller(self) -> None:
+        self._spawn("slurmctld", ["slurmctld", "-D"])
+        self._wait_until_listening("slurmctld")
+
+    def stop_controller(self) -> int:
+        """Stops it cleanly, and returns its exit code."""
+        return self._signal("slurmctld", signal.SIGTERM)
+
+    def kill_controller(self) -> None:
+        self._signal("slurmctld", signal.SIGKILL)
+
+    def restart_controller(self) -> None:
+        if code := self.stop_controller():
+            raise ClusterError(self._obituary("slurmctld", code))
+        self.start_controller()
+
+    def start_slurmd(self, *nodes: str) -> None:
+        for node in nodes:
+            self._spawn(node, ["slurmd", "-D", "-N", node])
+        for node in nodes:
+            self._wait_until_listening(node)
+
+    def stop_slurmd(self, node: str, number: int = signal.SIGTERM) -> None:
+        """Jobs on the node go on running, as they do on a real one."""
+        self._signal(node, number)
+
+    def is_running(self, name: str) -> bool:
+        """Whether it has been started, and not stopped or found dead since."""
+        return name in self._pids
+
+    def pid(self, name: str = "slurmctld") -> int:
+        return self._pids[name]
+
+    def log(self, name: str = "slurmctld") -> str:
+        """A daemon's log so far, over all of its starts."""
+        path = self.root / "log" / f"{name}.log"
+        if not path.exists():
+            path = path.with_suffix(".out")
+        return path.read_text(errors="replace") if path.exists() else ""
+
+    def check_alive(self) -> None:
+        """Raises if a daemon has ended without being told to, once for each."""
+        codes = self._ask("exit_codes", list(self._pids.values()))
+        for name, code in zip(list(self._pids), codes, strict=True):
+            if code is not None:
+                del self._pids[name]
+                raise ClusterError(self._obituary(name, code))
+
+    def wait_for(
+        self,
+        condition: Callable[[], T | None],
+        timeout_sec: float = 60,
+        what: str = "a condition",
+        interval_sec: float = 0.2,
+    ) -> T:
+        """Returns the condition's first true value. Raises if a daemon dies."""
+        deadline = time.monotonic() + timeout_sec
+        pause_sec = 0.01
+        while True:
+            self.check_alive()
+            if value := condition():
+                return value
+            if time.monotonic() > deadline:
+                raise ClusterError(f"waited {timeout_sec:g} s in vain for {what}")
+            time.sleep(pause_sec)
+            pause_sec = min(pause_sec * 1.3, interval_sec)
+
+    def _ask(self, *request: object) -> Any:
+        if not self._keeper:
+            raise ClusterError("the cluster is not running")
+        return self._keeper.ask(*request)
+
+    def _spawn(self, name: str, argv: list[str]) -> None:
+        if name in self._pids:
+            raise ClusterError(f"{name} is already running")
+        argv = [host.program(argv[0]), *argv[1:]]
+        output = f"{self.root}/log/{name}.out"
+        self._pids[name] = self._ask("spawn", argv, self.env, output)
+
+    def _join(self, name: str) -> int:
+        pid = self._pids.pop(name)
+        codes: list[int] = self.wait_for(
+            lambda: [c for c in self._ask("exit_codes", [pid]) if c is not None],
+            what=f"{name} to end",
+        )
+        return codes[0]
+
+    def _signal(self, name: str, number: int) -> int:
+        self.check_alive()
+        self._ask("kill", self._pids[name], number)
+        return self._join(name)
+
+    def _obituary(self, name: str, code: int) -> str:
+        how = f"died of {signal.Signals(-code).name}" if code < 0 else f"exited {code}"
+        # Unlike the log, this has the loader's messages and the earliest ones.
+        output = (self.root / "log" / f"{name}.out").read_text(errors="replace")
+        return "\n".join([f"{name} {how}:", *output.splitlines()[-15:]])
+
+    def _wait_until_listening(self, name: str) -> None:
+        # A trial connection would put errors in the daemon's log.
+        entry = f":{self.ports[name]:04X} 00000000:0000 0A "
+        self.wait_for(
+            lambda: entry in Path("/proc/net/tcp").read_text(),
+            what=f"{name} to listen",
+        )
+
+    def _start_munged(self) -> None:
+        config.write_private(self.root / "munge.key", os.urandom(128))
+        files = [f"--{x}-file={self.root}/munge.{x}" for x in ("key", "pid", "seed")]
+        socket = self.root / "munge.sock"
+        # -f, because it objects to a socket under a folder that is not public.
+        self._spawn("munged", ["munged", "-F", "-f", f"--socket={socket}", *files])
+        self.wait_for((self.root / "munge.pid").exists, what="munged")
+
+    def _start_accounting(self) -> None:
+        accounting.write_config(self.root, self.ports)
+        self._spawn("mariadb-install-db", accounting.install_command(self.root))
+        if code := self._join("mariadb-install-db"):
+            raise ClusterError(self._obituary("mariadb-install-db", code))
+        port = self.ports["mariadbd"]
+        self._spawn("mariadbd", accounting.server_command(self.root, port))
+        self.wait_for(
+            lambda: "ready for connections" in self.log("mariadbd"), what="mariadbd"
+        )
+        self._spawn("slurmdbd", ["slurmdbd", "-D"])
+        self._wait_until_listening("slurmdbd")

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The `lbhoa` command: finds the subcommand and runs it. */
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const struct {
+	const char *name, *summary;
+	int (*run)(int argc, char **argv);
+} commands[] = {
+	{"plan", "plan tasks on nodes, without a running Slurm", lb_plan_main},
+};
+
+#define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))
+
+static void print_help(FILE *out)
+{
+	fputs("Usage: lbhoa COMMAND [ARGUMENT...]\n"
+	      "       lbhoa --help | --version\n\nCommands:\n",
+	      out);
+	for (size_t i = 0; i < COMMAND_COUNT; i++)
+		fprintf(out, "  %-8s %s\n", commands[i].name,
+			commands[i].summary);
+	fputs("\nEvery command has --help and --json.\n", out);
+}
+
+static int run(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_help(stderr);
+		return LB_EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+		print_help(stdout);
+		return LB_EXIT_OK;
+	}
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
+		puts("lbhoa " PACKAGE_VERSION);
+		return LB_EXIT_OK;
+	}
+	for (size_t i = 0; i < COMMAND_COUNT; i++)
+		if (!strcmp(argv[1], commands[i].name))
+			return commands[i].run(argc - 1, argv + 1);
+	return lb_cli_usage("lbhoa", "unknown command '%s'", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* Files are UTF-8 and numbers have points, in any user's locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	status = run(argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		return lb_cli_fail("cannot write to standard output: %s",
+				   strerror(errno));
+	return status;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A plan as JSON, as text and as a picture. Write errors are left in the
+ * stream, for the caller to check once.
+ */
+
+#ifndef LBHOA_FORMATS_PLAN_WRITERS_H
+#define LBHOA_FORMATS_PLAN_WRITERS_H
+
+#include <stdio.h>
+
+#include "core/solver/solver.h"
+#include "formats/instance.h"
+
+void lb_plan_write_json(FILE *out, const lb_plan_t *plan);
+
+#endif

@@ -7,10 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "formats/plan_view.h"
 #include "formats/plan_writers.h"
 #include "formats/text.h"
 
@@ -135,6 +137,14 @@ static bool svg_is_printed(const request_t *request)
 	return request->svg_path && !strcmp(request->svg_path, "-");
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return a && b && !stat(a, &x) && !stat(b, &y) && S_ISREG(x.st_mode) &&
+	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 static int parse_arguments(int argc, char **argv, request_t *request)
 {
 	static const struct option options[] = {
@@ -160,6 +170,9 @@ static int parse_arguments(int argc, char **argv, request_t *request)
 	}
 	if (!request->path && !request->help)
 		return usage("expected a FILE to plan");
+	if (is_same_file(request->path, request->svg_path))
+		return usage("--svg would overwrite the input, '%s'",
+			     request->path);
 	if (request->json && svg_is_printed(request))
 		return usage("--json takes standard output; give --svg a file");
 	return LB_EXIT_OK;
@@ -177,12 +190,56 @@ static lb_instance_t *load(const char *path, lb_error_t *err)
 	return instance;
 }
 
+static int terminal_columns(void)
+{
+	const char *setting = getenv("COLUMNS");
+	long columns = setting ? strtol(setting, NULL, 10) : 0;
+	struct winsize size;
+
+	if (columns > 0 && columns <= UINT16_MAX)
+		return (int) columns;
+	if (!ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_col)
+		return size.ws_col;
+	return 80;
+}
+
+static int save_svg(const char *path, const lb_instance_t *instance,
+		    const lb_plan_t *plan)
+{
+	FILE *out = fopen(path, "we");
+	lb_error_t err;
+	int rc;
+
+	if (!out)
+		return lb_cli_fail("%s: %s", path, strerror(errno));
+	rc = lb_plan_write_svg(out, instance, plan, &err);
+	if (ferror(out))
+		rc = lb_fail(&err, "%s", strerror(errno));
+	if (fclose(out))
+		rc = lb_fail(&err, "%s", strerror(errno));
+	return rc ? lb_cli_fail("%s: %s", path, err.text) : LB_EXIT_OK;
+}
+
 static int report(const request_t *request, const lb_instance_t *instance,
 		  const lb_plan_t *plan)
 {
-	(void) request;
-	(void) instance;
-	lb_plan_write_json(stdout, plan);
+	lb_error_t err;
+
+	if (svg_is_printed(request)) {
+		if (lb_plan_write_svg(stdout, instance, plan, &err))
+			return lb_cli_fail("%s", err.text);
+		return LB_EXIT_OK;
+	}
+	if (request->svg_path && save_svg(request->svg_path, instance, plan))
+		return LB_EXIT_FAILURE;
+	if (request->json) {
+		lb_plan_write_json(stdout, plan);
+		return LB_EXIT_OK;
+	}
+	lb_plan_write_table(stdout, instance, plan);
+	putchar('\n');
+	lb_plan_write_gantt(stdout, instance, plan, terminal_columns());
+	printf("\n%s\n", lb_view_summary(instance, plan).text);
 	return LB_EXIT_OK;
 }
 

@@ -14,4 +14,14 @@
 
 void lb_plan_write_json(FILE *out, const lb_plan_t *plan);
 
+void lb_plan_write_table(FILE *out, const lb_instance_t *instance,
+			 const lb_plan_t *plan);
+
+/* columns is the terminal's width. */
+void lb_plan_write_gantt(FILE *out, const lb_instance_t *instance,
+			 const lb_plan_t *plan, int columns);
+
+int lb_plan_write_svg(FILE *out, const lb_instance_t *instance,
+		      const lb_plan_t *plan, lb_error_t *err);
+
 #endif

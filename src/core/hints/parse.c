@@ -8,6 +8,7 @@
 #include "core/hints/entries.h"
 
 #define DIRECTIVE "#lbhoa"
+#define MAX_COMMENT_BYTES ((size_t) 1 << 20)
 
 typedef struct {
 	lb_hints_t *hints;
@@ -165,7 +166,10 @@ lb_hints_t *lb_hints_parse(const char *comment, const char *script,
 		lb_fail(err, "out of memory for hints");
 		return NULL;
 	}
-	if (!comment)
+	/* Slurm refuses such a comment, but only after job_submit has seen it.
+	 */
+	if (!comment ||
+	    strnlen(comment, MAX_COMMENT_BYTES) == MAX_COMMENT_BYTES)
 		comment = "";
 	if (script_len > LB_MAX_HINT_SCRIPT_BYTES)
 		script_len = LB_MAX_HINT_SCRIPT_BYTES;

@@ -91,11 +91,11 @@ static bool resembles_yes_or_no(span_t word)
 /* What precedes an entry's '=': indices, or a pattern's name. */
 static bool resembles_target(hint_key_t key, span_t target)
 {
-	if (!target.len || !is_letter(*target.at))
+	if (!target.len || span_run(target, "0123456789-+*["))
 		return true;
 	if (key != HINT_COMM)
 		return false;
-	while (is_digit(target.at[target.len - 1]))
+	while (target.len && is_digit(target.at[target.len - 1]))
 		target.len--;
 	for (shape_t shape = SHAPE_RING; shape <= SHAPE_GROUPS; shape++)
 		if (resembles(target, shape_names[shape]))
@@ -135,6 +135,17 @@ static bool resembles_table(hint_key_t key, span_t value)
 	return false;
 }
 
+/* A table under a misspelt key, as in wrok:0=120. */
+static bool resembles_keyed_table(span_t text)
+{
+	span_t key;
+
+	span_cut(&text, ':', &key);
+	return key.len <= strlen("works") &&
+	       ((resembles(key, "work") && lb_word_is_entry(HINT_WORK, text)) ||
+		(resembles(key, "comm") && lb_word_is_entry(HINT_COMM, text)));
+}
+
 bool lb_word_is_meant(const token_t *token)
 {
 	switch (token->key) {
@@ -148,7 +159,7 @@ bool lb_word_is_meant(const token_t *token)
 	case HINT_MOVE:
 		return resembles_yes_or_no(token->value);
 	default:
-		return false;
+		return resembles_keyed_table(token->text);
 	}
 }
 

@@ -44,3 +44,10 @@ uninstall-local:
 
 distclean-local:
 	rm -rf slurm-config
+
+# For clang-tidy, in testsuite/run.
+print-lint-flags:
+	@echo $(AM_CPPFLAGS) $(SLURM_CPPFLAGS) $(JSON_C_CFLAGS) $(CHECK_CFLAGS) \
+		-std=gnu11 '-DPACKAGE_VERSION="$(VERSION)"' \
+		'-DPACKAGE_STRING="$(PACKAGE)"' '-DVERSION="$(VERSION)"'
+.PHONY: print-lint-flags

@@ -23,7 +23,9 @@ MIN_SPEED, MAX_SPEED = 0.001, 1000
 def _speeds(text: str) -> list[float]:
     with contextlib.suppress(ValueError):
         speeds = [float(word) for word in text.split(",")]
-        if len(speeds) <= MAX_NODES and all(MIN_SPEED <= s <= MAX_SPEED for s in speeds):
+        if len(speeds) <= MAX_NODES and all(
+            MIN_SPEED <= s <= MAX_SPEED for s in speeds
+        ):
             return speeds
     raise argparse.ArgumentTypeError(
         f"{text!r} is not a list such as 1,0.5,4 of at most {MAX_NODES} numbers"

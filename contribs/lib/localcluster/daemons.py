@@ -73,7 +73,12 @@ class Daemons:
                 raise ClusterError(f"{plugin} is missing: run contribs/build")
         # Saved state names the select plugin, so once needed it stays in reach.
         self._staged |= bool(spec.our_plugins())
-        for name in ("slurmctld", "slurmdbd", "mariadbd", *(n.name for n in spec.nodes)):
+        for name in (
+            "slurmctld",
+            "slurmdbd",
+            "mariadbd",
+            *(n.name for n in spec.nodes),
+        ):
             if name not in self.ports:
                 self.ports[name] = self._ask("claim_port")
         config.write(spec, self.root, self.ports, self._staged)

@@ -34,7 +34,9 @@ def array_option(work: Work) -> str:
 
 def work_hint_lines(work: Work) -> str:
     """The #LBHOA lines that announce this work."""
-    entries = [f"{k}={w:.6f}".rstrip("0").rstrip(".") for k, w in by_index(work).items()]
+    entries = [
+        f"{k}={w:.6f}".rstrip("0").rstrip(".") for k, w in by_index(work).items()
+    ]
     return "".join(
         f"#LBHOA work:{','.join(entries[i : i + 20])}\n"
         for i in range(0, len(entries), 20)

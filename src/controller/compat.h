@@ -31,6 +31,7 @@ typedef struct xlist lb_list_t;
 typedef struct job_details job_details_t;
 
 #define LB_JOB_MODIFY_EXTRA_ARGS
+#define LB_JOB_MODIFY_MESSAGE NULL
 
 /* What follows the preemption lists in select_p_job_test(). */
 typedef struct {
@@ -66,6 +67,7 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 typedef list_t lb_list_t;
 
 #define LB_JOB_MODIFY_EXTRA_ARGS , char **err_msg
+#define LB_JOB_MODIFY_MESSAGE err_msg
 
 typedef struct {
 	resv_exc_t *resv_exc;

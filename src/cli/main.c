@@ -13,6 +13,7 @@ static const struct {
 	int (*run)(int argc, char **argv);
 } commands[] = {
 	{"plan", "plan tasks on nodes, without a running Slurm", lb_plan_main},
+	{"sbatch", "submit a job array with hints", lb_sbatch_main},
 };
 
 #define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "formats/comm_layout.h"
+
+#include <string.h>
+
+#include "formats/cell.h"
+
+#define NONE SIZE_MAX
+
+#define FROM_NAMES "from source src sender task1 taska index1 fromtask"
+#define TO_NAMES                                                               \
+	"to target dst dest destination receiver task2 taskb index2 totask"
+#define COST_NAMES "cost comm weight value seconds secs sec time bytes"
+
+/* The smallest box around the rows from top on. */
+typedef struct {
+	size_t top, left, rows, columns;
+} box_t;
+
+static size_t first_filled(const lb_sheet_t *sheet, size_t row)
+{
+	size_t column = 0;
+
+	while (column < lb_sheet_width(sheet, row) &&
+	       !*lb_sheet_cell(sheet, row, column))
+		column++;
+	return column;
+}
+
+static box_t box_from(const lb_sheet_t *sheet, size_t top)
+{
+	size_t left = NONE, right = 0;
+
+	if (top >= sheet->row_count)
+		return (box_t){.top = top};
+	for (size_t row = top; row < sheet->row_count; row++) {
+		if (first_filled(sheet, row) < left)
+			left = first_filled(sheet, row);
+		if (lb_sheet_width(sheet, row) > right)
+			right = lb_sheet_width(sheet, row);
+	}
+	return (box_t){top, left, sheet->row_count - top, right - left};
+}
+
+/* A header with a cost column, or with both ends, makes an edge list. */
+static bool read_edge_header(const lb_sheet_t *sheet, size_t row,
+			     lb_comm_layout_t *layout)
+{
+	size_t from = NONE, to = NONE, cost = NONE, other[2] = {NONE, NONE};
+	size_t others = 0;
+
+	for (size_t c = 0; c < lb_sheet_width(sheet, row); c++) {
+		const char *cell = lb_sheet_cell(sheet, row, c);
+
+		if (from == NONE && lb_cell_is_named(cell, FROM_NAMES))
+			from = c;
+		else if (to == NONE && lb_cell_is_named(cell, TO_NAMES))
+			to = c;
+		else if (lb_cell_is_named(cell, "cost") ||
+			 (cost == NONE && lb_cell_is_named(cell, COST_NAMES)))
+			cost = c;
+		else if (*cell && others++ < 2)
+			other[others - 1] = c;
+	}
+	if (from != NONE && to != NONE && cost == NONE && others == 1)
+		cost = other[0];
+	if (from == NONE && to == NONE && others >= 2) {
+		from = other[0];
+		to = other[1];
+	}
+	*layout = (lb_comm_layout_t){
+		.first_row = row + 1, .from = from, .to = to, .cost = cost};
+	return from != NONE && to != NONE && cost != NONE &&
+	       !lb_sheet_count_numbers(sheet, row);
+}
+
+/* Whether row holds the labels that the rows below it start with. */
+static bool read_labelled_matrix(const lb_sheet_t *sheet, size_t row,
+				 lb_comm_layout_t *layout)
+{
+	box_t below = box_from(sheet, row + 1);
+	size_t width = lb_sheet_width(sheet, row), first = width - below.rows;
+
+	/* R leaves out the corner. A number in it is a value, not a label. */
+	if (!below.rows || width < below.rows || first > below.left + 1 ||
+	    first < below.left ||
+	    (first == below.left && below.columns <= below.rows) ||
+	    (first > below.left &&
+	     lb_cell_is_number(lb_sheet_cell(sheet, row, below.left))))
+		return false;
+	*layout = (lb_comm_layout_t){.is_matrix = true,
+				     .first_row = row + 1,
+				     .first_column = below.left + 1,
+				     .has_row_labels = true,
+				     .has_column_labels = true,
+				     .label_row = row,
+				     .first_label = first};
+	for (size_t r = row + 1; r < sheet->row_count; r++)
+		if (!strcmp(lb_sheet_cell(sheet, r, below.left),
+			    lb_sheet_cell(sheet, row, first)))
+			return true;
+	return false;
+}
+
+static bool is_task(const lb_sheet_t *sheet, size_t row, size_t column,
+		    const lb_tasks_t *tasks, uint32_t *index)
+{
+	return lb_cell_index(lb_sheet_cell(sheet, row, column), index) &&
+	       lb_tasks_find(tasks, *index);
+}
+
+static bool could_be_edges(const lb_sheet_t *sheet, box_t box,
+			   const lb_tasks_t *tasks)
+{
+	uint32_t a, b;
+
+	for (size_t row = box.top; row < sheet->row_count; row++)
+		if (!is_task(sheet, row, box.left, tasks, &a) ||
+		    !is_task(sheet, row, box.left + 1, tasks, &b) || a == b)
+			return false;
+	return true;
+}
+
+/* Whether the top row just lists the tasks' indices. */
+static bool lists_indices(const lb_sheet_t *sheet, box_t box,
+			  const lb_tasks_t *tasks)
+{
+	uint32_t index;
+
+	for (size_t c = 0; c < box.columns; c++)
+		if (!is_task(sheet, box.top, box.left + c, tasks, &index) ||
+		    index != tasks->items[c].index)
+			return false;
+	return true;
+}
+
+/* A square of numbers, with labels on one side at most. */
+static bool read_plain_matrix(const lb_sheet_t *sheet, box_t box,
+			      const lb_tasks_t *tasks, lb_comm_layout_t *layout)
+{
+	const char *corner = lb_sheet_cell(sheet, box.top, box.left);
+	const char *next = lb_sheet_cell(sheet, box.top, box.left + 1);
+	bool named = strlen(corner) > 0 && strcmp(corner, "-") != 0 &&
+		     !lb_cell_is_number(corner);
+
+	*layout = (lb_comm_layout_t){.is_matrix = true,
+				     .first_row = box.top,
+				     .first_column = box.left,
+				     .first_label = box.left};
+	if (named) {
+		layout->has_row_labels = true;
+		layout->first_column++;
+		return box.columns == box.rows + 1 &&
+		       (!*next || lb_cell_is_number(next));
+	}
+	if (box.columns == tasks->count && box.rows == box.columns + 1 &&
+	    lists_indices(sheet, box, tasks)) {
+		layout->first_row++;
+		return true;
+	}
+	if (box.top &&
+	    lb_sheet_width(sheet, box.top - 1) == box.left + box.columns) {
+		layout->has_column_labels = true;
+		layout->label_row = box.top - 1;
+	}
+	return box.rows == box.columns;
+}
+
+static int fail_shape(const lb_sheet_t *sheet, box_t box, lb_error_t *err)
+{
+	return lb_fail(err,
+		       "line %zu on: %zu row%s of up to %zu column%s; expected "
+		       "an edge list (from,to,cost) or a square matrix",
+		       lb_sheet_line(sheet, box.top), box.rows,
+		       box.rows == 1 ? "" : "s", box.columns,
+		       box.columns == 1 ? "" : "s");
+}
+
+static int read_unheaded(const lb_sheet_t *sheet, box_t box,
+			 const lb_tasks_t *tasks, lb_comm_layout_t *layout,
+			 lb_error_t *err)
+{
+	bool matrix = read_plain_matrix(sheet, box, tasks, layout);
+	bool fits = sheet->row_count - layout->first_row == tasks->count;
+	/* Notes may follow an edge, but no more numbers. */
+	bool edges =
+		box.columns >= 3 &&
+		lb_sheet_count_numbers(sheet, box.top) <= 3 &&
+		*lb_sheet_cell(sheet, box.top, box.left) &&
+		!lb_cell_is_number(lb_sheet_cell(sheet, box.top, box.left + 3));
+
+	if (matrix && fits && edges && could_be_edges(sheet, box, tasks))
+		return lb_fail(err,
+			       "this may be an edge list or a matrix; add the "
+			       "header \"from,to,cost\" to a list, or the "
+			       "indices above and beside a matrix");
+	if (matrix && (fits || !edges))
+		return 0;
+	if (!edges)
+		return fail_shape(sheet, box, err);
+	*layout = (lb_comm_layout_t){.first_row = box.top,
+				     .from = box.left,
+				     .to = box.left + 1,
+				     .cost = box.left + 2};
+	return 0;
+}
+
+int lb_comm_find_layout(lb_sheet_t *sheet, const lb_tasks_t *tasks,
+			lb_comm_layout_t *layout, lb_error_t *err)
+{
+	size_t top = lb_sheet_find_numbers(sheet, 0);
+
+	lb_sheet_drop_remarks(sheet, top);
+	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
+	     row++)
+		if (read_labelled_matrix(sheet, row, layout))
+			return 0;
+	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
+	     row++)
+		if (read_edge_header(sheet, row, layout))
+			return 0;
+	if (top == sheet->row_count)
+		return lb_fail(err, "no numbers found; expected an edge list "
+				    "(from,to,cost) or a square matrix");
+	return read_unheaded(sheet, box_from(sheet, top), tasks, layout, err);
+}

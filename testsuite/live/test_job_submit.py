@@ -15,7 +15,11 @@ def slurm(cluster):
     return cluster(
         stock=True,
         nodes=[Node("n1", cpus=4)],
-        slurm_conf=["JobSubmitPlugins=lbhoa", "MaxArraySize=10000"],
+        slurm_conf=[
+            "JobSubmitPlugins=lbhoa",
+            "MaxArraySize=10000",
+            "MaxJobCount=50000",
+        ],
     )
 
 
@@ -66,7 +70,7 @@ def test_too_many_pairs_warn(slurm):
             submit(slurm, "-H", f"--array={array}", header=f"#LBHOA {dense}"),
         ):
             assert (WARNING + "comm: names more than" in result.stderr) == warns
-            slurm.run("scancel", int(result.stdout))
+            assert result.returncode == 0
 
 
 def test_bad_array_is_left_to_slurm(slurm):

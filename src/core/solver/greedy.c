@@ -13,8 +13,6 @@
 
 /* Tasks times nodes that a pass may spend on nodes that no tie points to. */
 #define SCAN_EFFORT 16384
-/* Up to this many tasks and ties, all passes take too little time to skip. */
-#define QUICK_SIZE 256
 #define MAX_LEVELS 24
 
 typedef struct {
@@ -188,9 +186,7 @@ static int start_warm(greedy_t *g, const uint32_t *warm_node)
 /* Whether there is time for a pass that takes as long as the first did. */
 static bool has_time(lb_search_t *search, double pass_sec)
 {
-	const lb_model_t *model = &search->model;
-
-	return model->task_count + lb_tie_total(model) <= QUICK_SIZE ||
+	return lb_is_quick(&search->model) ||
 	       lb_meter_now_sec(&search->meter) + pass_sec <
 		       search->meter.deadline_sec;
 }

@@ -22,19 +22,13 @@ static uint32_t pick_lane(const lb_schedule_t *s, uint32_t task,
 			  uint64_t *random)
 {
 	const lb_model_t *model = s->model;
-	uint32_t pairs = lb_tie_count(&model->pairs, task);
-	uint32_t ties = pairs + lb_tie_count(&model->anchors, task), pick;
+	uint32_t ties = lb_tie_count(&model->pairs, task) +
+			lb_tie_count(&model->anchors, task);
 
 	if (!ties || !lb_random_below(random, 8))
 		return lb_random_below(random, model->lane_count);
-	pick = lb_random_below(random, ties);
-	return lane_on(
-		s,
-		pick < pairs
-			? s->node_of[lb_ties_begin(&model->pairs, task)[pick]
-					     .to]
-			: lb_ties_begin(&model->anchors, task)[pick - pairs].to,
-		random);
+	return lane_on(s, lb_tied_node(s, task, lb_random_below(random, ties)),
+		       random);
 }
 
 /* Tasks are in order of work, so a near number is a near amount of work. */

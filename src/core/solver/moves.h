@@ -23,6 +23,18 @@ static inline uint32_t lb_next_on_lane(lb_schedule_t *s, uint32_t lane)
 	return load->head;
 }
 
+/* The node of one of a task's partners or, counting on, of its anchors. */
+static inline uint32_t lb_tied_node(const lb_schedule_t *s, uint32_t task,
+				    uint32_t index)
+{
+	uint32_t pairs = lb_tie_count(&s->model->pairs, task);
+
+	if (index < pairs)
+		return s->node_of[lb_ties_begin(&s->model->pairs, task)[index]
+					  .to];
+	return lb_ties_begin(&s->model->anchors, task)[index - pairs].to;
+}
+
 /* Starts a trial around the task. It may come out empty. */
 void lb_try_random_move(lb_schedule_t *s, uint32_t task, uint64_t *random);
 

@@ -13,6 +13,7 @@
 typedef struct {
 	lb_model_t model;
 	lb_meter_t meter;
+	double sweep_sec; /* what it took to read the problem once */
 	size_t memory_bytes;
 	uint64_t random;
 	uint32_t *best_lane; /* the best plan so far */
@@ -46,6 +47,14 @@ static inline bool lb_search_proven(const lb_search_t *search)
 	return search->bound_sec >= lb_search_limit_sec(search);
 }
 
+/* Greedy passes and the polish of such a problem are too quick to cut short. */
+static inline bool lb_is_quick(const lb_model_t *model)
+{
+	return model->task_count + lb_tie_total(model) +
+		       model->lane_count / 4 <=
+	       256;
+}
+
 /* The stages. Those that return an int return -1 when memory runs out. */
 int lb_greedy(lb_search_t *search, const uint32_t *warm_node);
 void lb_raise_bound(lb_search_t *search);
@@ -53,5 +62,6 @@ int lb_anneal(lb_search_t *search);
 int lb_best_first(lb_search_t *search);
 int lb_cover(lb_search_t *search);
 int lb_polish(lb_search_t *search);
+int lb_use_first_nodes(lb_search_t *search);
 
 #endif

@@ -9,23 +9,80 @@
 #include "core/solver/search.h"
 #include "core/solver/validate.h"
 
+/* Exact search seldom ends above this many tasks, so it gets less time. */
+#define SMALL_TASKS 40
+#define BOUND_SHARE 0.2
+#define POLISH_SHARE 0.15
+#define POLISH_SWEEPS 16
+
+typedef struct {
+	int (*run)(lb_search_t *search);
+	double small_share, large_share; /* of the budget that is left */
+	double ticks_per_task;
+} stage_t;
+
+/*
+ * Which method suits a problem is not known beforehand, so they take turns,
+ * briefly at first.
+ */
+static const stage_t stages[] = {
+	{lb_anneal, 0.15, 0.05, 4e3},	  {lb_best_first, 0.3, 0.02, 2e4},
+	{lb_cover, 0.3, 0.02, 4e4},	  {lb_anneal, 0.3, 0.1, 1e5},
+	{lb_best_first, 0.15, 0.02, 4e5}, {lb_cover, 0.5, 0.05, 4e6},
+	{lb_anneal, 0.15, 0.9, 1e7},	  {lb_best_first, 0.9, 0.2, INFINITY},
+	{lb_anneal, 1, 1, 1e7},
+};
+
 static int improve(lb_search_t *search)
 {
-	if (lb_search_proven(search))
-		return 0;
-	lb_meter_stage(&search->meter, 1, 1e5 * search->model.task_count * 100);
-	return lb_anneal(search);
+	uint32_t tasks = search->model.task_count;
+
+	for (size_t i = 0; i < sizeof(stages) / sizeof(*stages); i++) {
+		const stage_t *stage = &stages[i];
+
+		if (lb_search_proven(search) || lb_meter_spent(&search->meter))
+			break;
+		lb_meter_stage(&search->meter,
+			       tasks <= SMALL_TASKS ? stage->small_share
+						    : stage->large_share,
+			       stage->ticks_per_task * tasks);
+		/* A stage takes about a sweep to set up and put away. */
+		if (search->meter.stage.stop_sec -
+			    search->meter.stage.start_sec <
+		    search->sweep_sec)
+			continue;
+		if (stage->run(search))
+			return -1;
+	}
+	return 0;
 }
 
+/*
+ * Reading the problem took sweep_sec. Writing the plan takes no longer, and a
+ * polish a few times that, so the search must stop that much early.
+ */
 static int run_stages(lb_search_t *search, const lb_solve_options_t *options)
 {
+	lb_meter_t *meter = &search->meter;
+	double start_sec = meter->read_sec, deadline_sec;
+
+	search->sweep_sec = lb_meter_now_sec(meter) - start_sec;
+	deadline_sec = meter->deadline_sec - search->sweep_sec;
+	meter->deadline_sec =
+		deadline_sec - lb_min(POLISH_SWEEPS * search->sweep_sec,
+				      POLISH_SHARE * options->budget_sec);
 	if (lb_greedy(search, options->warm_node))
 		return -1;
-	lb_meter_stage(&search->meter, 0.2, INFINITY);
+	lb_meter_stage(meter, BOUND_SHARE, INFINITY);
 	lb_raise_bound(search);
 	if (options->algorithm == LB_ALGORITHM_GREEDY)
 		return 0;
-	return improve(search);
+	if (improve(search))
+		return -1;
+	meter->max_ticks = INFINITY;
+	meter->deadline_sec =
+		lb_is_quick(&search->model) ? INFINITY : deadline_sec;
+	return lb_meter_late(meter) ? 0 : lb_polish(search);
 }
 
 /* Times the tasks, longest first on each lane. */

@@ -34,8 +34,14 @@ static inline bool lb_read_decimal(const char *text, size_t len, double max,
 {
 	char copy[64], *end;
 	locale_t c_locale;
+	uint32_t whole;
 	double value;
 
+	/* The usual case, and scripts are read under slurmctld's locks. */
+	if (lb_read_uint32(text, len, &whole) && whole <= max) {
+		*out = whole;
+		return true;
+	}
 	if (!len || len >= sizeof(copy) || text[0] == '-' || text[0] == '+')
 		return false;
 	memcpy(copy, text, len);

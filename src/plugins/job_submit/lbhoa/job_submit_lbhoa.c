@@ -109,7 +109,7 @@ int job_submit(job_desc_msg_t *job_desc, uint32_t submit_uid, char **err_msg)
 		tell(err_msg, "", &err);
 		return EINVAL;
 	}
-	if (job_desc->comment) {
+	if (job_desc->comment && strchr(job_desc->comment, ':')) {
 		lb_hints_free(hints);
 		hints = lb_hints_parse(job_desc->comment, script, script_len,
 				       &err);

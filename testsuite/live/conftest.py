@@ -8,6 +8,8 @@ import pytest
 
 from localcluster import Cluster, ClusterError, Spec
 
+pytest.register_assert_rewrite("stock_support")
+
 LOG_LINES = 60
 
 

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "core/planner/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
+			    const double *work, const lb_pair_t *pairs,
+			    size_t pair_count)
+{
+	lb_array_t *array = calloc(1, sizeof(*array));
+
+	if (!array)
+		return NULL;
+	array->tasks = calloc((size_t) count + 1, sizeof(*array->tasks));
+	array->pairs = calloc(pair_count + 1, sizeof(*array->pairs));
+	if (!array->tasks || !array->pairs) {
+		lb_array_free(array);
+		return NULL;
+	}
+	for (uint32_t k = 0; k < count; k++)
+		array->tasks[k] = (lb_task_t){.index = indices[k],
+					      .node = LB_NO_NODE,
+					      .planned_node = LB_NO_NODE,
+					      .work = work ? work[k] : 1};
+	if (pair_count)
+		memcpy(array->pairs, pairs, pair_count * sizeof(*pairs));
+	array->task_count = count;
+	array->pair_count = pair_count;
+	array->has_work = work != NULL;
+	return array;
+}
+
+void lb_array_free(lb_array_t *array)
+{
+	if (!array)
+		return;
+	free(array->tasks);
+	free(array->pairs);
+	free(array->promises);
+	free(array);
+}
+
+static int _compare_index(const void *key, const void *element)
+{
+	uint32_t wanted = *(const uint32_t *) key;
+	uint32_t index = ((const lb_task_t *) element)->index;
+
+	return (wanted > index) - (wanted < index);
+}
+
+lb_task_t *lb_array_task(const lb_array_t *array, uint32_t index)
+{
+	return bsearch(&index, array->tasks, array->task_count,
+		       sizeof(*array->tasks), _compare_index);
+}
+
+int lb_array_renumber(lb_array_t *array, uint32_t node_count)
+{
+	lb_promise_t *promises =
+		calloc((size_t) node_count + 1, sizeof(*promises));
+
+	if (!promises)
+		return -1;
+	for (uint32_t i = 0; i < node_count; i++)
+		promises[i].due_sec = promises[i].balked_sec = NAN;
+	free(array->promises);
+	array->promises = promises;
+	array->node_count = node_count;
+	for (uint32_t k = 0; k < array->task_count; k++)
+		array->tasks[k].node = array->tasks[k].planned_node =
+			LB_NO_NODE;
+	return 0;
+}
+
+void lb_array_start(lb_array_t *array, lb_task_t *task, uint32_t node,
+		    double speed, double at_sec)
+{
+	task->node = node < array->node_count ? node : LB_NO_NODE;
+	if (task->state != LB_TASK_AWAY && task->state != LB_TASK_PENDING)
+		return;
+	task->state = LB_TASK_RUNNING;
+	task->speed = speed;
+	task->start_sec = at_sec;
+	if (task->node != LB_NO_NODE)
+		array->promises[node].due_sec = NAN;
+}
+
+void lb_array_end(lb_task_t *task, bool completed, double at_sec)
+{
+	if (task->state != LB_TASK_RUNNING)
+		return;
+	task->state = completed ? LB_TASK_COMPLETED : LB_TASK_FAILED;
+	task->end_sec = at_sec;
+}
+
+uint32_t lb_array_count(const lb_array_t *array, lb_task_state_t state)
+{
+	uint32_t count = 0;
+
+	for (uint32_t k = 0; k < array->task_count; k++)
+		count += array->tasks[k].state == state;
+	return count;
+}

@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "core/planner/planner.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/planner/draft.h"
+#include "core/planner/patience.h"
+
+static void _clear(lb_draft_t *draft)
+{
+	free(draft->pending);
+	free(draft->sites);
+	free(draft->lanes);
+	free(draft->work_sec);
+	free(draft->pairs);
+	free(draft->anchors);
+	free(draft->least_work_first);
+	free(draft->placed);
+}
+
+static int _compare_work(const void *left, const void *right, void *context)
+{
+	const double *work_sec = context;
+	uint32_t a = *(const uint32_t *) left, b = *(const uint32_t *) right;
+
+	if (work_sec[a] != work_sec[b])
+		return work_sec[a] > work_sec[b] ? 1 : -1;
+	return (a > b) - (a < b);
+}
+
+/* position[k] becomes task k's place in pending. */
+static void _list_tasks(lb_draft_t *draft, uint32_t *position)
+{
+	const lb_array_t *array = draft->array;
+
+	for (uint32_t k = 0; k < array->task_count; k++) {
+		uint32_t t = draft->pending_count;
+
+		if (array->tasks[k].state == LB_TASK_RUNNING) {
+			draft->running_count++;
+			draft->running_end_sec = fmax(
+				draft->running_end_sec,
+				lb_time_left_sec(array, draft->estimates, k,
+						 draft->request->now_sec));
+		} else if (array->tasks[k].state == LB_TASK_PENDING) {
+			position[k] = draft->least_work_first[t] = t;
+			draft->pending[t] = k;
+			draft->work_sec[t] = draft->estimates->work_sec[k];
+			draft->pending_count++;
+		}
+	}
+	qsort_r(draft->least_work_first, draft->pending_count, sizeof(uint32_t),
+		_compare_work, draft->work_sec);
+}
+
+/* A pair with one task started draws the other to that task's node. */
+static void _list_pairs(lb_draft_t *draft, const uint32_t *position)
+{
+	const lb_array_t *array = draft->array;
+
+	for (size_t p = 0; p < array->pair_count; p++) {
+		lb_pair_t pair = array->pairs[p];
+		bool a_waits = array->tasks[pair.a].state == LB_TASK_PENDING;
+		bool b_waits = array->tasks[pair.b].state == LB_TASK_PENDING;
+		uint32_t node = array->tasks[a_waits ? pair.b : pair.a].node;
+
+		if (a_waits && b_waits)
+			draft->pairs[draft->pair_count++] =
+				(lb_pair_t){position[pair.a], position[pair.b],
+					    pair.cost_sec};
+		else if ((a_waits || b_waits) && node != LB_NO_NODE)
+			draft->anchors[draft->anchor_count++] = (lb_anchor_t){
+				position[a_waits ? pair.a : pair.b], node,
+				pair.cost_sec};
+	}
+}
+
+static int _draft_tasks(lb_draft_t *draft)
+{
+	const lb_array_t *array = draft->array;
+	size_t count = (size_t) lb_array_count(array, LB_TASK_PENDING) + 1;
+	uint32_t *position =
+		calloc((size_t) array->task_count + 1, sizeof(uint32_t));
+	int rc = -1;
+
+	draft->pending = calloc(count, sizeof(uint32_t));
+	draft->work_sec = calloc(count, sizeof(double));
+	draft->least_work_first = calloc(count, sizeof(uint32_t));
+	draft->placed = calloc(count, sizeof(lb_placement_t));
+	draft->pairs = calloc(array->pair_count + 1, sizeof(lb_pair_t));
+	draft->anchors = calloc(array->pair_count + 1, sizeof(lb_anchor_t));
+	if (position && draft->pending && draft->work_sec &&
+	    draft->least_work_first && draft->placed && draft->pairs &&
+	    draft->anchors) {
+		_list_tasks(draft, position);
+		_list_pairs(draft, position);
+		rc = 0;
+	}
+	free(position);
+	/* Seconds of set-up mean nothing beside work of no known size. */
+	draft->setup_sec = lb_estimates_credible(array) ? LB_SETUP_SEC : 0;
+	return rc;
+}
+
+/* Later arrays are planned around this one. */
+static int _hold_lanes(lb_draft_t *draft)
+{
+	const lb_request_t *request = draft->request;
+	double *ends_sec = calloc(draft->lane_count + 1, sizeof(double));
+	bool credible = lb_estimates_credible(draft->array);
+	int rc = 0;
+
+	if (!ends_sec)
+		return -1;
+	for (uint32_t t = 0; t < draft->pending_count; t++) {
+		const lb_placement_t *placed = &draft->placed[t];
+		double *end_sec;
+
+		if (placed->node == LB_NO_NODE)
+			continue;
+		end_sec = ends_sec + placed->lane +
+			  (draft->sites[placed->node].lanes - draft->lanes);
+		*end_sec = credible ? fmax(*end_sec, placed->end_sec)
+				    : LB_FOREVER_SEC;
+	}
+	for (uint32_t s = 0; s < draft->site_count && !rc; s++) {
+		const lb_site_t *site = &draft->sites[s];
+		lb_holding_t holding = {
+			.use = lb_task_use(
+				lb_cluster_host(draft->cluster, site->node),
+				&request->demand),
+			.owner = request->id};
+
+		for (uint32_t l = 0; l < site->lane_count && !rc; l++) {
+			holding.start_sec = site->lanes[l].ready_sec;
+			holding.end_sec =
+				ends_sec[site->lanes - draft->lanes + l];
+			rc = lb_cluster_hold(draft->cluster, site->node,
+					     &holding);
+		}
+	}
+	free(ends_sec);
+	return rc;
+}
+
+/* Note the nodes on which a task should start now, and those passed over. */
+static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
+			     lb_wait_t *wait)
+{
+	dispatch->due_sec = NAN;
+	for (uint32_t s = 0; s < draft->site_count; s++) {
+		const lb_site_t *site = &draft->sites[s];
+		double *due_sec = &draft->array->promises[site->node].due_sec;
+		bool open = site->free_lanes &&
+			    !lb_cluster_host(draft->cluster, site->node)
+				     ->completing;
+
+		if (!open || !site->task_count)
+			*due_sec = NAN;
+		else if (isnan(*due_sec))
+			*due_sec = draft->request->now_sec;
+		dispatch->due_sec = fmax(dispatch->due_sec, *due_sec);
+
+		if (!open || site->task_count || !dispatch->strict)
+			continue;
+		if (!wait->declining)
+			wait->declined_sec =
+				LB_SETUP_SEC +
+				draft->work_sec[draft->least_work_first
+							[draft->pending_count -
+							 1]] /
+					site->speed;
+		wait->declining = dispatch->declining = true;
+		dispatch->declined =
+			dispatch->declined * 31 + site->node + 1 +
+			lb_cluster_occupants(draft->cluster, site->node);
+	}
+}
+
+static void _note_wait(lb_draft_t *draft, lb_dispatch_t *dispatch)
+{
+	lb_array_t *array = draft->array;
+	lb_wait_t wait = {0};
+
+	_note_free_nodes(draft, dispatch, &wait);
+	for (uint32_t t = 0; t < draft->pending_count; t++) {
+		const lb_placement_t *placed = &draft->placed[t];
+		const lb_site_t *site = placed->node == LB_NO_NODE
+						? NULL
+						: &draft->sites[placed->node];
+
+		array->tasks[draft->pending[t]].planned_node =
+			site ? site->node : LB_NO_NODE;
+		wait.on_others |=
+			site && site->lanes[placed->lane].behind_others;
+	}
+	wait.on_own_schedule = !wait.on_others && draft->running_count;
+	for (uint32_t k = 0; k < array->task_count && wait.on_own_schedule; k++)
+		if (array->tasks[k].state == LB_TASK_RUNNING)
+			wait.on_own_schedule =
+				lb_on_time(array, draft->estimates, k,
+					   draft->request->now_sec);
+	lb_patience_note(array, &wait);
+}
+
+static lb_dispatch_t *_plan(lb_draft_t *draft, lb_error_t *err)
+{
+	const lb_request_t *request = draft->request;
+	bool may_decline =
+		!request->never_decline &&
+		lb_may_decline(&draft->array->patience, request->max_wait_sec);
+	lb_dispatch_t *dispatch;
+	bool placed;
+
+	lb_fail(err, "out of memory");
+	if (_draft_tasks(draft))
+		return NULL;
+	if (!draft->pending_count) {
+		lb_fail(err, "no task is pending");
+		return NULL;
+	}
+	if (lb_draft_sites(draft) || lb_draft_solve(draft, err) ||
+	    lb_draft_fill(draft, may_decline) ||
+	    !(dispatch = lb_draft_dispatch(draft)))
+		return NULL;
+
+	placed = draft->placed[0].node != LB_NO_NODE;
+	dispatch->strict = placed && may_decline && !draft->limited;
+	dispatch->timed = placed && lb_estimates_credible(draft->array);
+	_note_wait(draft, dispatch);
+	if (_hold_lanes(draft)) {
+		free(dispatch);
+		return NULL;
+	}
+	return dispatch;
+}
+
+lb_dispatch_t *lb_plan_array(lb_array_t *array, const lb_estimates_t *estimates,
+			     lb_cluster_t *cluster, const lb_request_t *request,
+			     lb_error_t *err)
+{
+	lb_draft_t draft = {.array = array,
+			    .estimates = estimates,
+			    .cluster = cluster,
+			    .request = request};
+	lb_dispatch_t *dispatch;
+
+	lb_patience_count(&array->patience, request->now_sec);
+	dispatch = _plan(&draft, err);
+	_clear(&draft);
+	return dispatch;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Plans the pending tasks of one array on a cluster in use. */
+
+#ifndef LBHOA_CORE_PLANNER_PLANNER_H
+#define LBHOA_CORE_PLANNER_PLANNER_H
+
+#include "core/planner/array.h"
+#include "core/planner/cluster.h"
+#include "core/planner/dispatch.h"
+#include "core/planner/estimate.h"
+#include "core/solver/solver.h"
+
+typedef struct {
+	uint32_t id; /* the owner of the array's holdings */
+	lb_demand_t demand;
+	const uint32_t *nodes; /* those that it may use */
+	uint32_t node_count;
+	uint32_t max_running; /* by a throttle, licence or limit; 0 for none */
+	bool never_decline;
+	double max_wait_sec; /* for passing over free nodes; may be INFINITY */
+	double refused_sec;  /* see lb_node_balks(); NAN for never */
+	double now_sec;
+	lb_solve_options_t solve;
+} lb_request_t;
+
+/*
+ * The cluster holds all running jobs, this array's among them, and the plans
+ * of the arrays that come first. The new plan is added to it.
+ * Returns NULL with err set if memory runs out.
+ */
+lb_dispatch_t *lb_plan_array(lb_array_t *array, const lb_estimates_t *estimates,
+			     lb_cluster_t *cluster, const lb_request_t *request,
+			     lb_error_t *err);
+
+#endif

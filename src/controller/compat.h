@@ -26,6 +26,7 @@
 
 #include "src/common/gres.h"
 #include "src/common/select.h"
+#include "src/slurmctld/acct_policy.h"
 
 typedef struct xlist lb_list_t;
 typedef struct job_details job_details_t;
@@ -59,8 +60,11 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 	return details->whole_node == WHOLE_NODE_REQUIRED;
 }
 
+#define lb_held_by_accounting(job) (!acct_policy_job_runnable_state(job))
+
 #else
 
+#include "src/common/job_state_reason.h"
 #include "src/interfaces/gres.h"
 #include "src/interfaces/select.h"
 
@@ -83,6 +87,9 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 {
 	return details->whole_node & WHOLE_NODE_REQUIRED;
 }
+
+#define lb_held_by_accounting(job)                                             \
+	job_state_reason_check((job)->state_reason, JSR_QOS_ASSOC)
 
 #endif
 

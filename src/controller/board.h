@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The board: all that crosses between the two plugins. select/adaptive owns it
+ * and exports it; sched/lbhoa posts plans on it and reads what happened.
+ *
+ * Slurm's job lock protects it, since Slurm holds that lock for writing
+ * whenever it asks the select plugin to place, start or end a job.
+ */
+
+#ifndef LBHOA_CONTROLLER_BOARD_H
+#define LBHOA_CONTROLLER_BOARD_H
+
+#include "controller/job.h"
+#include "core/planner/dispatch.h"
+
+/* Any change to this file needs a new number. */
+#define LB_BOARD lbhoa_board_v1
+#define LB_BOARD_NAME "lbhoa_board_v1"
+
+/* A lower level is better; Slurm chooses among nodes of one level. */
+typedef struct {
+	uint32_t node, level;
+} lb_ranked_t;
+
+typedef enum {
+	LB_VERDICT_STOCK, /* nothing to gain: place it as stock does */
+	LB_VERDICT_RANK,  /* no plan: take the fastest node that is free */
+	LB_VERDICT_PLAN
+} lb_verdict_t;
+
+typedef struct {
+	uint32_t array_id;
+	lb_verdict_t verdict;
+	lb_dispatch_t *dispatch; /* with LB_VERDICT_PLAN */
+	/* When Slurm last had no room on the plan's nodes; NAN for never. */
+	double refused_sec;
+	/* Set during a hand-over: the array waits, and keeps its nodes. */
+	bool pinned;
+	lb_standing_t standing;
+} lb_notice_t;
+
+/* Its parts come from xmalloc(), but for the dispatches. */
+typedef struct {
+	uint64_t generation; /* of the node table whose numbers it uses */
+	bool enforce;
+	bool planning; /* some array is planned, so every job's news matters */
+	bool handing_over;
+	lb_ranked_t *by_speed; /* all nodes */
+	uint32_t node_count;
+	lb_notice_t *notices; /* by ascending array_id */
+	uint32_t notice_count;
+} lb_posting_t;
+
+/* A start or an end of a planned array's task. */
+typedef struct {
+	uint32_t array_id, index, node;
+	bool ended, completed;
+	double at_sec;
+} lb_event_t;
+
+typedef struct {
+	uint64_t generation;
+	lb_event_t *events; /* in order; the reader xfree()s them */
+	size_t event_count;
+	bool held; /* an array was made to wait for its first plan */
+} lb_news_t;
+
+typedef struct {
+	/*
+	 * Write lock. The board takes the posting and frees the one before; the
+	 * planner may read it under the job lock until it posts again. The
+	 * board writes to wake_fd, an eventfd, when a new plan may be needed.
+	 * NULL and -1 withdraw the planner.
+	 */
+	void (*post)(lb_posting_t *posting, int wake_fd);
+	/* Read lock, and one reader. Whether a wake-up calls for new plans. */
+	bool (*has_news)(void);
+	/* Read lock, and one reader. Hands over the news since the last call.
+	 */
+	void (*take_news)(lb_news_t *news);
+	/* No lock. Past this time the posting is ignored, as if withdrawn. */
+	void (*keep_until)(double until_sec);
+} lb_board_t;
+
+/* NULL if the posting, which may be NULL, says nothing of that array. */
+lb_notice_t *lb_posting_notice(const lb_posting_t *posting, uint32_t array_id);
+
+void lb_posting_free(lb_posting_t *posting);
+
+#endif

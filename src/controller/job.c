@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "controller/job.h"
+
+#include "core/problem.h"
+
+#define NOTE_PREFIX "lbhoa: "
+/* Every task of an array gets a copy, and accounting stores each. */
+#define NOTE_BYTES 200
+
+uint32_t lb_array_id(const job_record_t *job)
+{
+	if (job->array_recs)
+		return job->job_id;
+	return job->array_task_id == NO_VAL ? 0 : job->array_job_id;
+}
+
+bool lb_is_meta_record(const job_record_t *job)
+{
+	return job->array_recs && IS_JOB_PENDING(job) &&
+	       (job->array_recs->task_id_bitmap ||
+		(job->array_task_id != NO_VAL && !job->restart_cnt));
+}
+
+bool lb_task_waits(const job_record_t *meta, uint32_t index)
+{
+	bitstr_t *tasks = meta->array_recs->task_id_bitmap;
+
+	if (!tasks)
+		return index == meta->array_task_id;
+	return index < bit_size(tasks) && bit_test(tasks, index);
+}
+
+bool lb_ran_to_completion(const job_record_t *job)
+{
+	return IS_JOB_COMPLETE(job) && !job->exit_code && !job->suspend_time;
+}
+
+uint32_t lb_first_node(const job_record_t *job)
+{
+	bitoff_t first = job->node_bitmap ? bit_ffs(job->node_bitmap) : -1;
+
+	return first < 0 ? LB_NO_NODE : (uint32_t) first;
+}
+
+lb_standing_t lb_standing(const job_record_t *job)
+{
+	uint32_t array_id = lb_array_id(job);
+
+	return (lb_standing_t){
+		.tier = job->part_ptr ? job->part_ptr->priority_tier : 0,
+		.priority = job->priority,
+		.id = array_id ? array_id : job->job_id};
+}
+
+int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b)
+{
+	if (a->tier != b->tier)
+		return a->tier > b->tier ? -1 : 1;
+	if (a->priority != b->priority)
+		return a->priority > b->priority ? -1 : 1;
+	return (a->id > b->id) - (a->id < b->id);
+}
+
+/* '|' and newlines would break sacct's output, and ';' ends our part. */
+static void _format_note(char note[NOTE_BYTES + 1], const char *text)
+{
+	size_t length = strlen(NOTE_PREFIX);
+
+	memcpy(note, NOTE_PREFIX, length);
+	for (; *text && length < NOTE_BYTES - 1; text++) {
+		if (*text == ';')
+			note[length++] = ',';
+		else if (*text < ' ' || *text > '~' || *text == '|')
+			note[length++] = '?';
+		else
+			note[length++] = *text;
+	}
+	note[length++] = ';';
+	note[length] = '\0';
+}
+
+bool lb_explain(job_record_t *job, const char *text)
+{
+	const char *old = job->system_comment ? job->system_comment : "";
+	const char *start = strstr(old, NOTE_PREFIX);
+	const char *end = start ? strchr(start, ';') : NULL;
+	char note[NOTE_BYTES + 1] = "", *comment = NULL;
+
+	if (*text)
+		_format_note(note, text);
+	if (end)
+		xstrfmtcat(comment, "%.*s%s%s", (int) (start - old), old, note,
+			   end + 1);
+	else
+		xstrfmtcat(comment, "%s%s%s", old, *old && *note ? " " : "",
+			   note);
+	if (!strcmp(comment ? comment : "", old)) {
+		xfree(comment);
+		return false;
+	}
+	xfree(job->system_comment);
+	job->system_comment = comment;
+	if (comment && !*comment)
+		xfree(job->system_comment);
+	return true;
+}

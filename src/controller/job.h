@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What both plugins ask of a job record. The caller holds the job lock. */
+
+#ifndef LBHOA_CONTROLLER_JOB_H
+#define LBHOA_CONTROLLER_JOB_H
+
+#include "controller/compat.h"
+
+/* A job's place in the queue, as Slurm sorts it. */
+typedef struct {
+	uint32_t tier, priority, id;
+} lb_standing_t;
+
+/* 0 for a job that is not part of an array. */
+uint32_t lb_array_id(const job_record_t *job);
+
+/*
+ * Whether this record stands for an array's tasks that have not started. Slurm
+ * turns it into the last task itself once only that one is left.
+ */
+bool lb_is_meta_record(const job_record_t *job);
+
+/* Whether that task has yet to start from the meta record. */
+bool lb_task_waits(const job_record_t *meta, uint32_t index);
+
+/* Whether the job ended well and its run time reflects its work. */
+bool lb_ran_to_completion(const job_record_t *job);
+
+/* The first of its nodes, or LB_NO_NODE. */
+uint32_t lb_first_node(const job_record_t *job);
+
+lb_standing_t lb_standing(const job_record_t *job);
+
+/* Below 0 if a comes first in the queue. */
+int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b);
+
+/*
+ * Replace our part of SystemComment, "lbhoa: TEXT;", and keep the rest. An
+ * empty text removes it. Needs the write lock. Returns whether it changed.
+ */
+bool lb_explain(job_record_t *job, const char *text);
+
+#endif

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The gate offers an array the nodes that its plan wants, and picks the task.
+ */
+
+#ifndef LBHOA_SELECT_GATE_H
+#define LBHOA_SELECT_GATE_H
+
+#include "plugins/select/adaptive/cons_tres.h"
+
+/* Answers a RUN_NOW or WILL_RUN test for any job. */
+int lb_gate_test(const lb_test_t *test);
+
+#endif

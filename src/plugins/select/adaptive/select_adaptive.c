@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * select/adaptive: the entry points that do more than stock's.
+ *
+ * Clients and slurmd load this file too, configured or not. So init() starts
+ * nothing, and data that only slurmctld has is declared weak.
+ */
+
+#include "plugins/select/adaptive/cons_tres.h"
+#include "plugins/select/adaptive/gate.h"
+#include "plugins/select/adaptive/notices.h"
+
+const char plugin_name[] = "Adaptive node selection plugin";
+const char plugin_type[] = "select/adaptive";
+const uint32_t plugin_id = LB_SELECT_PLUGIN_ID;
+const uint32_t plugin_version = SLURM_VERSION_NUMBER;
+
+int init(void)
+{
+	return lb_cons_tres_load();
+}
+
+int fini(void)
+{
+	return lb_cons_tres_unload();
+}
+
+int select_p_node_init(void)
+{
+	lb_notices_nodes_changed();
+	return lb_cons_tres.node_init();
+}
+
+int select_p_reconfigure(void)
+{
+	lb_notices_nodes_changed();
+	return lb_cons_tres.reconfigure();
+}
+
+int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
+		      uint32_t max_nodes, uint32_t req_nodes, uint16_t mode,
+		      lb_list_t *preemptable, lb_list_t **preempted,
+		      LB_TEST_TAIL_PARAMS)
+{
+	lb_test_t test = {.job = job,
+			  .nodes = nodes,
+			  .min_nodes = min_nodes,
+			  .max_nodes = max_nodes,
+			  .req_nodes = req_nodes,
+			  .mode = mode,
+			  .preemptable = preemptable,
+			  .preempted = preempted,
+			  .tail = {LB_TEST_TAIL_NAMES}};
+
+	/* Reservations are tested as a job with no id. */
+	if (!job->job_id || !job->details || !min_nodes)
+		return lb_cons_tres_test(&test);
+	/* A failure here would reject the job for good. */
+	if (mode == SELECT_MODE_TEST_ONLY) {
+		lb_notices_job_tested(job);
+		return lb_cons_tres_test(&test);
+	}
+	return lb_gate_test(&test);
+}
+
+int select_p_job_begin(job_record_t *job)
+{
+	int rc = lb_cons_tres.job_begin(job);
+
+	if (rc == SLURM_SUCCESS)
+		lb_notices_job_ran(job, false);
+	return rc;
+}
+
+int select_p_job_fini(job_record_t *job)
+{
+	lb_notices_job_ran(job, true);
+	return lb_cons_tres.job_fini(job);
+}

@@ -1,0 +1,340 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/sched/lbhoa/plans.h"
+
+#include <math.h>
+
+#include "controller/clock.h"
+#include "core/planner/planner.h"
+
+/* The solver's time for one array, and for all of them in one round. */
+#define FIRST_PLAN_SEC 0.030
+#define REPLAN_SEC 0.004
+#define LEAST_PLAN_SEC 0.0002
+#define ROUND_SOLVE_SEC 0.050
+#define SOLVER_MEMORY_BYTES ((size_t) 8 << 20)
+/* Reading hints, and planning, each stop taking new arrays after this long. */
+#define ROUND_STAGE_SEC 0.25
+/* Tasks plus pairs, over all arrays: about 100 MB at most. */
+#define MAX_TRACKED_ITEMS 2500000
+/* A node that clears up for longer is taken to need as long again. */
+#define SLOW_COMPLETING_SEC 1.0
+
+typedef struct {
+	lb_tracker_t *tracker;
+	const lb_snapshot_t *snapshot;
+	const lb_config_t *config;
+	lb_cluster_t *cluster;
+	lb_plans_t plans;
+} round_t;
+
+static double _max_speed(const lb_snapshot_t *snapshot, bitstr_t *nodes,
+			 bool *differ)
+{
+	double most = 0;
+
+	*differ = false;
+	for (uint32_t i = 0; i < snapshot->node_count; i++) {
+		if (!bit_test(nodes, i))
+			continue;
+		*differ |= most > 0 && snapshot->hosts[i].speed != most;
+		most = fmax(most, snapshot->hosts[i].speed);
+	}
+	return most;
+}
+
+static bool _speeds_differ(const lb_snapshot_t *snapshot, bitstr_t *nodes)
+{
+	bool differ;
+
+	_max_speed(snapshot, nodes, &differ);
+	return differ;
+}
+
+static bool _worth_planning(const lb_tracked_t *tracked,
+			    const lb_snapshot_t *snapshot)
+{
+	const lb_seen_array_t *seen = tracked->seen;
+
+	return seen->nodes && !seen->why_not_lanes && !tracked->problem &&
+	       (tracked->hinted || _speeds_differ(snapshot, seen->nodes));
+}
+
+static size_t _items(const lb_tracked_t *tracked)
+{
+	return tracked->array
+		       ? tracked->array->task_count + tracked->array->pair_count
+		       : 0;
+}
+
+static void _read_hints(round_t *round)
+{
+	const lb_snapshot_t *snapshot = round->snapshot;
+	double deadline_sec = lb_now_sec() + ROUND_STAGE_SEC;
+	size_t items = 0;
+
+	for (size_t a = 0; a < snapshot->array_count; a++) {
+		lb_tracked_t *tracked = lb_tracker_find(
+			round->tracker, snapshot->arrays[a].standing.id);
+
+		if (items >= MAX_TRACKED_ITEMS)
+			lb_tracked_drop(tracked);
+		if (lb_now_sec() > deadline_sec) {
+			round->plans.unfinished |= !tracked->read;
+		} else {
+			if (!tracked->read)
+				lb_tracked_read(tracked, snapshot, false);
+			if (!tracked->array && items < MAX_TRACKED_ITEMS &&
+			    _worth_planning(tracked, snapshot))
+				lb_tracked_read(tracked, snapshot, true);
+		}
+		items += _items(tracked);
+	}
+}
+
+static void _estimate(round_t *round, lb_tracked_t *tracked)
+{
+	const lb_seen_array_t *seen = tracked->seen;
+	double max_work_sec = INFINITY;
+	bool differ;
+
+	if (seen && seen->nodes && isfinite(seen->time_limit_sec))
+		max_work_sec =
+			seen->time_limit_sec *
+			_max_speed(round->snapshot, seen->nodes, &differ);
+	lb_estimates_clear(&tracked->estimates);
+	if (lb_estimate(tracked->array, round->snapshot->now_sec,
+			max_work_sec > 0 ? max_work_sec : INFINITY,
+			&tracked->estimates))
+		lb_tracked_drop(tracked);
+}
+
+/* Where an array's estimate is better than its time limit, that is used. */
+static int _hold_job(round_t *round, const lb_seen_holding_t *seen)
+{
+	lb_holding_t holding = seen->holding;
+	const lb_tracked_t *tracked =
+		lb_tracker_find(round->tracker, holding.owner);
+	const lb_array_t *array = tracked ? tracked->array : NULL;
+	const lb_task_t *task =
+		array ? lb_array_task(array, seen->index) : NULL;
+
+	if (task && task->state == LB_TASK_RUNNING)
+		holding.end_sec =
+			fmin(holding.end_sec,
+			     lb_time_left_sec(array, &tracked->estimates,
+					      task - array->tasks,
+					      round->snapshot->now_sec));
+	return lb_cluster_hold(round->cluster, seen->node, &holding);
+}
+
+static int _fill_cluster(round_t *round, const double *completing_sec)
+{
+	const lb_snapshot_t *snapshot = round->snapshot;
+	int rc = 0;
+
+	for (size_t h = 0; h < snapshot->holding_count && !rc; h++)
+		rc = _hold_job(round, &snapshot->holdings[h]);
+	for (uint32_t i = 0; i < snapshot->node_count && !rc; i++) {
+		lb_holding_t holding = {.use = snapshot->hosts[i].capacity,
+					.end_sec = completing_sec[i]};
+
+		if (completing_sec[i] > SLOW_COMPLETING_SEC)
+			rc = lb_cluster_hold(round->cluster, i, &holding);
+	}
+	return rc;
+}
+
+/*
+ * Limits depend on too much to forecast. One is taken to bind at the number of
+ * tasks that ran when it held the array, until more than that run.
+ */
+static uint32_t _max_running(lb_tracked_t *tracked)
+{
+	uint32_t running = lb_array_count(tracked->array, LB_TASK_RUNNING);
+	uint32_t throttle = tracked->seen->throttle;
+
+	if (tracked->seen->at_limit)
+		tracked->limit = MAX(MAX(running, tracked->limit), 1);
+	else if (running > tracked->limit)
+		tracked->limit = 0;
+	if (throttle && tracked->limit)
+		return MIN(throttle, tracked->limit);
+	return throttle ? throttle : tracked->limit;
+}
+
+/* Sleeping nodes are left to stock, which wakes them when the rest are full. */
+static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
+			    double solve_left_sec)
+{
+	const lb_snapshot_t *snapshot = round->snapshot;
+	const lb_seen_array_t *seen = tracked->seen;
+	uint32_t *nodes = xcalloc(snapshot->node_count + 1, sizeof(uint32_t));
+	double budget_sec = tracked->planned ? REPLAN_SEC : FIRST_PLAN_SEC;
+	lb_request_t request = {
+		.id = tracked->id,
+		.demand = seen->demand,
+		.nodes = nodes,
+		.max_running = _max_running(tracked),
+		/* One refusal makes Slurm skip the array's other records. */
+		.never_decline = tracked->split_count > 0,
+		.max_wait_sec = round->config->max_plan_wait_sec,
+		.refused_sec = seen->refused_sec,
+		.now_sec = snapshot->now_sec,
+		.solve = {.now_sec = lb_now_sec,
+			  .budget_sec = fmax(fmin(budget_sec, solve_left_sec),
+					     LEAST_PLAN_SEC),
+			  .memory_bytes = SOLVER_MEMORY_BYTES,
+			  .seed = (uint64_t) (snapshot->now_sec * 1e6)}};
+	lb_dispatch_t *dispatch;
+	lb_error_t err;
+
+	for (uint32_t i = 0; i < snapshot->node_count; i++)
+		if (bit_test(seen->nodes, i) && !bit_test(snapshot->asleep, i))
+			nodes[request.node_count++] = i;
+	dispatch = lb_plan_array(tracked->array, &tracked->estimates,
+				 round->cluster, &request, &err);
+	if (!dispatch)
+		debug("lbhoa: JobId=%u is not planned: %s", tracked->id,
+		      err.text);
+	xfree(nodes);
+	return dispatch;
+}
+
+static const char *_why_unplanned(const lb_tracked_t *tracked)
+{
+	if (tracked->problem)
+		return tracked->problem;
+	if (!tracked->hinted)
+		return NULL;
+	if (tracked->seen->why_not_lanes)
+		return tracked->seen->why_not_lanes;
+	return tracked->seen->active ? "the planner is busy with earlier arrays"
+				     : NULL;
+}
+
+static int _compare_notices(const void *left, const void *right)
+{
+	const lb_notice_t *a = left, *b = right;
+
+	return (a->array_id > b->array_id) - (a->array_id < b->array_id);
+}
+
+/* In queue order, so that each array is planned around those before it. */
+static void _plan_arrays(round_t *round)
+{
+	const lb_snapshot_t *snapshot = round->snapshot;
+	lb_posting_t *posting = round->plans.posting;
+	double start_sec = lb_now_sec();
+
+	for (size_t a = 0; a < snapshot->array_count; a++) {
+		const lb_seen_array_t *seen = &snapshot->arrays[a];
+		lb_tracked_t *tracked =
+			lb_tracker_find(round->tracker, seen->standing.id);
+		lb_notice_t notice = {.array_id = tracked->id,
+				      .verdict = LB_VERDICT_RANK,
+				      .refused_sec = NAN,
+				      .standing = seen->standing};
+		double spent_sec = lb_now_sec() - start_sec;
+
+		if (!tracked->read)
+			continue;
+		if (round->cluster && tracked->array &&
+		    spent_sec < ROUND_STAGE_SEC &&
+		    _worth_planning(tracked, snapshot))
+			notice.dispatch = _plan(round, tracked,
+						ROUND_SOLVE_SEC - spent_sec);
+		if (notice.dispatch) {
+			notice.verdict = LB_VERDICT_PLAN;
+			posting->planning = true;
+		} else {
+			round->plans.why_unplanned[tracked -
+						   round->tracker->arrays] =
+				_why_unplanned(tracked);
+			if (seen->nodes &&
+			    !_speeds_differ(snapshot, seen->nodes))
+				notice.verdict = LB_VERDICT_STOCK;
+		}
+		if (seen->active)
+			posting->notices[posting->notice_count++] = notice;
+	}
+	qsort(posting->notices, posting->notice_count, sizeof(lb_notice_t),
+	      _compare_notices);
+}
+
+/* Awake before asleep, then by speed; 0 if neither tells the nodes apart. */
+static int _compare_speeds(const void *left, const void *right, void *context)
+{
+	const lb_snapshot_t *snapshot = context;
+	uint32_t a = ((const lb_ranked_t *) left)->node;
+	uint32_t b = ((const lb_ranked_t *) right)->node;
+	int asleep = !!bit_test(snapshot->asleep, a) -
+		     !!bit_test(snapshot->asleep, b);
+	const lb_host_t *hosts = snapshot->hosts;
+
+	if (asleep)
+		return asleep;
+	if (hosts[a].speed != hosts[b].speed)
+		return hosts[a].speed < hosts[b].speed ? 1 : -1;
+	return (hosts[a].weight > hosts[b].weight) -
+	       (hosts[a].weight < hosts[b].weight);
+}
+
+static void _rank_nodes(lb_posting_t *posting, const lb_snapshot_t *snapshot)
+{
+	lb_ranked_t *ranked =
+		xcalloc(snapshot->node_count + 1, sizeof(*ranked));
+	void *context = (void *) snapshot;
+	uint32_t count = 0;
+	bool differ = false;
+
+	for (uint32_t i = 0; i < snapshot->node_count; i++) {
+		if (!(snapshot->hosts[i].speed > 0))
+			continue;
+		ranked[count++].node = i;
+		differ |= snapshot->hosts[i].speed !=
+			  snapshot->hosts[ranked[0].node].speed;
+	}
+	if (differ)
+		qsort_r(ranked, count, sizeof(*ranked), _compare_speeds,
+			context);
+	for (uint32_t r = 1; r < count && differ; r++)
+		ranked[r].level =
+			ranked[r - 1].level +
+			!!_compare_speeds(&ranked[r - 1], &ranked[r], context);
+	posting->by_speed = ranked;
+	posting->node_count = count;
+}
+
+lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
+			 const lb_config_t *config,
+			 const double *completing_sec)
+{
+	lb_posting_t *posting = xmalloc(sizeof(*posting));
+	round_t round = {.tracker = tracker,
+			 .snapshot = snapshot,
+			 .config = config,
+			 .cluster = lb_cluster_create(snapshot->hosts,
+						      snapshot->node_count),
+			 .plans = {posting,
+				   xcalloc(tracker->count + 1, sizeof(char *)),
+				   false}};
+
+	posting->generation = snapshot->news.generation;
+	posting->enforce = config->mode == LB_MODE_ENFORCE;
+	posting->notices =
+		xcalloc(snapshot->array_count + 1, sizeof(lb_notice_t));
+	_rank_nodes(posting, snapshot);
+
+	_read_hints(&round);
+	for (size_t a = 0; a < tracker->count; a++)
+		if (tracker->arrays[a].array)
+			_estimate(&round, &tracker->arrays[a]);
+	if (round.cluster && _fill_cluster(&round, completing_sec)) {
+		lb_cluster_free(round.cluster);
+		round.cluster = NULL;
+	}
+	_plan_arrays(&round);
+	lb_cluster_free(round.cluster);
+	return round.plans;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From a snapshot to a posting: a verdict, or a plan, for each array. */
+
+#ifndef LBHOA_SCHED_PLANS_H
+#define LBHOA_SCHED_PLANS_H
+
+#include "plugins/sched/lbhoa/tracker.h"
+
+typedef struct {
+	lb_posting_t *posting;
+	const char **why_unplanned; /* for each tracked array; may be NULL */
+	bool unfinished;	    /* time ran out with hints yet to read */
+} lb_plans_t;
+
+/*
+ * completing_sec tells how long each node has been clearing up after a job.
+ * The caller holds no lock, and frees why_unplanned with xfree().
+ */
+lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
+			 const lb_config_t *config,
+			 const double *completing_sec);
+
+#endif

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/sched/lbhoa/report.h"
+
+#define NEXT_SHOWN 6
+/* A forecast further off than this is not in seconds yet. */
+#define MAX_FORECAST_SEC (365 * 24 * 3600.0)
+
+static void _add_next_tasks(char **text, const lb_dispatch_t *dispatch)
+{
+	uint32_t shown = 0;
+
+	for (uint32_t q = 0; q < dispatch->queue_count && shown < NEXT_SHOWN;
+	     q++) {
+		const lb_queue_t *queue = &dispatch->queues[q];
+
+		if (queue->first == queue->end ||
+		    queue->node >= (uint32_t) node_record_count ||
+		    !node_record_table_ptr[queue->node])
+			continue;
+		xstrfmtcat(*text, "%s %u>%s", shown++ ? "" : ", next",
+			   dispatch->order[queue->first],
+			   node_record_table_ptr[queue->node]->name);
+	}
+}
+
+static char *_describe(const lb_dispatch_t *dispatch, time_t now, bool enforced)
+{
+	char *text = xstrdup(enforced ? "plan" : "advice, not enforced: plan");
+	uint32_t node_count = 0;
+
+	for (uint32_t q = 0; q < dispatch->queue_count; q++)
+		node_count +=
+			dispatch->queues[q].first < dispatch->queues[q].end;
+	if (!node_count) {
+		xstrcat(text, " waits for a node");
+		return text;
+	}
+	xstrfmtcat(text, " puts %u task%s on %u node%s", dispatch->task_count,
+		   dispatch->task_count == 1 ? "" : "s", node_count,
+		   node_count == 1 ? "" : "s");
+	if (dispatch->timed && dispatch->makespan_sec < MAX_FORECAST_SEC) {
+		time_t end = now + (time_t) (dispatch->makespan_sec + 1);
+		struct tm local;
+		char when[32];
+
+		strftime(when, sizeof(when), "%FT%T",
+			 localtime_r(&end, &local));
+		xstrfmtcat(text, " to end by %s", when);
+	}
+	if (dispatch->declining)
+		xstrcat(text, ", leaves a free node to other jobs");
+	_add_next_tasks(&text, dispatch);
+	return text;
+}
+
+static int _explain_task(void *element, void *arg)
+{
+	job_record_t *job = element;
+	const lb_tracked_t *tracked = arg;
+
+	if (lb_array_id(job) == tracked->id)
+		lb_explain(job, tracked->explained);
+	return 0;
+}
+
+/*
+ * A plan's text leaves last_job_update alone: backfill abandons its cycle
+ * whenever that moves.
+ */
+void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
+	       const lb_plans_t *plans, bool enforced)
+{
+	for (size_t a = 0; a < tracker->count; a++) {
+		lb_tracked_t *tracked = &tracker->arrays[a];
+		const lb_notice_t *notice =
+			lb_posting_notice(plans->posting, tracked->id);
+		job_record_t *meta = find_job_record(tracked->id);
+		const char *why = plans->why_unplanned[a];
+		char *text;
+
+		if (!tracked->seen || !tracked->read || !meta)
+			continue;
+		if (notice && notice->dispatch)
+			text = _describe(notice->dispatch, snapshot->wall_time,
+					 enforced);
+		else
+			text = why ? xstrdup_printf("not planned: %s", why)
+				   : xstrdup("");
+		if (!xstrcmp(text, tracked->explained)) {
+			xfree(text);
+			continue;
+		}
+		xfree(tracked->explained);
+		tracked->explained = text;
+		if (lb_explain(meta, text) && tracked->problem) {
+			list_for_each(job_list, _explain_task, tracked);
+			last_job_update = time(NULL);
+		}
+	}
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The facts that planning needs, copied out of slurmctld under read locks. */
+
+#ifndef LBHOA_SCHED_SNAPSHOT_H
+#define LBHOA_SCHED_SNAPSHOT_H
+
+#include "controller/board.h"
+#include "core/planner/array.h"
+#include "core/planner/cluster.h"
+#include "formats/config/config.h"
+
+/* Arrays further back in the queue are ranked, not planned. */
+#define LB_MAX_PLANNED_ARRAYS 100
+
+/* An array with tasks yet to start. */
+typedef struct {
+	lb_standing_t standing; /* its id is the array's */
+	char *comment;
+	bitstr_t *waiting; /* indices still in the meta record */
+	bool active;	   /* not held, deferred or dependent */
+
+	/* Only for the first LB_MAX_PLANNED_ARRAYS active ones. */
+	bitstr_t *nodes; /* that it may use; NULL for the others */
+	const char *why_not_lanes;
+	lb_demand_t demand;
+	double time_limit_sec;
+	uint32_t throttle;
+	bool at_limit; /* a licence or an accounting limit holds it */
+	double refused_sec;
+} lb_seen_array_t;
+
+/* A task with a job record of its own. */
+typedef struct {
+	uint32_t array_id, index, node;
+	lb_task_state_t state; /* PENDING only if it could start */
+	double start_sec, end_sec;
+} lb_seen_task_t;
+
+/* A running job's share of one node. */
+typedef struct {
+	uint32_t node;
+	uint32_t index; /* NO_VAL outside an array */
+	lb_holding_t holding;
+} lb_seen_holding_t;
+
+typedef struct {
+	double now_sec;
+	time_t wall_time;
+	lb_news_t news;
+	char *state_dir;
+
+	lb_host_t *hosts;
+	bitstr_t *asleep; /* powered down */
+	uint32_t node_count;
+	uint64_t node_names; /* changes when the nodes' numbers do */
+
+	lb_seen_array_t *arrays; /* active ones first, in queue order */
+	size_t array_count;
+	lb_seen_task_t *tasks; /* by array_id */
+	size_t task_count;
+	lb_seen_holding_t *holdings;
+	size_t holding_count;
+
+	uint32_t queued_count; /* job records that could start */
+	uint64_t queued;       /* changes when they do */
+} lb_snapshot_t;
+
+/* board and posting, the last one posted, may be NULL. */
+void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
+		      const lb_board_t *board, const lb_posting_t *posting);
+
+void lb_snapshot_clear(lb_snapshot_t *snapshot);
+
+/* The array's tasks, side by side. */
+const lb_seen_task_t *lb_snapshot_tasks(const lb_snapshot_t *snapshot,
+					uint32_t array_id, size_t *count);
+
+#endif

@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/sched/lbhoa/tracker.h"
+
+#include "core/hints/hints.h"
+
+static int _compare_ids(const void *left, const void *right)
+{
+	uint32_t a = *(const uint32_t *) left, b = *(const uint32_t *) right;
+
+	return (a > b) - (a < b);
+}
+
+lb_tracked_t *lb_tracker_find(const lb_tracker_t *tracker, uint32_t id)
+{
+	_Static_assert(offsetof(lb_tracked_t, id) == 0, "compared by its id");
+
+	if (!tracker->count)
+		return NULL;
+	return bsearch(&id, tracker->arrays, tracker->count,
+		       sizeof(lb_tracked_t), _compare_ids);
+}
+
+void lb_tracked_drop(lb_tracked_t *tracked)
+{
+	lb_array_free(tracked->array);
+	tracked->array = NULL;
+	lb_estimates_clear(&tracked->estimates);
+}
+
+static void _forget_hints(lb_tracked_t *tracked)
+{
+	lb_tracked_drop(tracked);
+	xfree(tracked->comment);
+	xfree(tracked->problem);
+	tracked->read = false;
+}
+
+static void _start(lb_array_t *array, lb_task_t *task,
+		   const lb_snapshot_t *snapshot, uint32_t node, double at_sec)
+{
+	bool known =
+		node < snapshot->node_count && snapshot->hosts[node].speed > 0;
+
+	lb_array_start(array, task, node,
+		       known ? snapshot->hosts[node].speed : 1, at_sec);
+}
+
+/* Events come first: they know the time to better than a second. */
+static void _apply_events(const lb_tracker_t *tracker,
+			  const lb_snapshot_t *snapshot)
+{
+	for (size_t e = 0; e < snapshot->news.event_count; e++) {
+		const lb_event_t *event = &snapshot->news.events[e];
+		const lb_tracked_t *tracked =
+			lb_tracker_find(tracker, event->array_id);
+		lb_task_t *task =
+			tracked && tracked->array
+				? lb_array_task(tracked->array, event->index)
+				: NULL;
+
+		if (task && event->ended) {
+			lb_array_end(task, event->completed, event->at_sec);
+		} else if (task) {
+			task->state = LB_TASK_AWAY;
+			_start(tracked->array, task, snapshot, event->node,
+			       event->at_sec);
+		}
+	}
+}
+
+static void _apply_record(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
+			  const lb_seen_task_t *seen)
+{
+	lb_task_t *task = lb_array_task(tracked->array, seen->index);
+
+	if (!task)
+		return;
+	if (seen->state == LB_TASK_PENDING || seen->state == LB_TASK_AWAY) {
+		tracked->split_count += seen->state == LB_TASK_PENDING;
+		task->state = LB_TASK_AWAY;
+		task->node = LB_NO_NODE;
+		return;
+	}
+	if (seen->state == LB_TASK_RUNNING && task->state != LB_TASK_RUNNING)
+		task->state = LB_TASK_AWAY; /* it may be running once more */
+	_start(tracked->array, task, snapshot, seen->node, seen->start_sec);
+	if (seen->state != LB_TASK_RUNNING)
+		lb_array_end(task, seen->state == LB_TASK_COMPLETED,
+			     seen->end_sec);
+}
+
+static void _apply_records(lb_tracked_t *tracked, const lb_snapshot_t *snapshot)
+{
+	bitstr_t *waiting = tracked->seen ? tracked->seen->waiting : NULL;
+	lb_array_t *array = tracked->array;
+	size_t count;
+	const lb_seen_task_t *seen =
+		lb_snapshot_tasks(snapshot, tracked->id, &count);
+
+	for (uint32_t k = 0; k < array->task_count; k++) {
+		lb_task_t *task = &array->tasks[k];
+
+		if (waiting && task->index < bit_size(waiting) &&
+		    bit_test(waiting, task->index))
+			task->state = LB_TASK_PENDING;
+		else if (task->state == LB_TASK_PENDING)
+			task->state = LB_TASK_AWAY;
+		if (task->state == LB_TASK_PENDING ||
+		    task->state == LB_TASK_RUNNING)
+			task->node = LB_NO_NODE;
+	}
+	tracked->split_count = 0;
+	for (size_t t = 0; t < count; t++)
+		_apply_record(tracked, snapshot, &seen[t]);
+	/* A running task with no record has been purged. */
+	for (uint32_t k = 0; k < array->task_count; k++)
+		if (array->tasks[k].node == LB_NO_NODE)
+			lb_array_end(&array->tasks[k], false,
+				     snapshot->now_sec);
+}
+
+static void _link_arrays(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
+{
+	size_t count = tracker->count;
+
+	for (size_t a = 0; a < count; a++)
+		tracker->arrays[a].seen = NULL;
+	xrecalloc(tracker->arrays, count + snapshot->array_count + 1,
+		  sizeof(lb_tracked_t));
+	for (size_t a = 0; a < snapshot->array_count; a++) {
+		const lb_seen_array_t *seen = &snapshot->arrays[a];
+		lb_tracked_t *tracked =
+			lb_tracker_find(tracker, seen->standing.id);
+
+		if (!tracked) {
+			tracked = &tracker->arrays[count++];
+			*tracked = (lb_tracked_t){.id = seen->standing.id};
+		}
+		tracked->seen = seen;
+		if (xstrcmp(tracked->comment, seen->comment))
+			_forget_hints(tracked);
+	}
+	tracker->count = count;
+	qsort(tracker->arrays, count, sizeof(lb_tracked_t), _compare_ids);
+}
+
+static void _release(lb_tracked_t *tracked)
+{
+	_forget_hints(tracked);
+	xfree(tracked->explained);
+}
+
+void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
+{
+	bool renumbered = tracker->node_names != snapshot->node_names;
+	size_t kept = 0;
+
+	_link_arrays(tracker, snapshot);
+	tracker->node_names = snapshot->node_names;
+	for (size_t a = 0; a < tracker->count && renumbered; a++)
+		if (tracker->arrays[a].array &&
+		    lb_array_renumber(tracker->arrays[a].array,
+				      snapshot->node_count))
+			lb_tracked_drop(&tracker->arrays[a]);
+	_apply_events(tracker, snapshot);
+
+	/* Running tasks' estimates still tell other arrays when nodes free. */
+	for (size_t a = 0; a < tracker->count; a++) {
+		lb_tracked_t *tracked = &tracker->arrays[a];
+
+		if (tracked->array)
+			_apply_records(tracked, snapshot);
+		if (tracked->seen ||
+		    (tracked->array &&
+		     lb_array_count(tracked->array, LB_TASK_RUNNING)))
+			tracker->arrays[kept++] = *tracked;
+		else
+			_release(tracked);
+	}
+	tracker->count = kept;
+}
+
+/* Tasks whose records Slurm has already purged are missing. */
+static uint32_t *_list_indices(const lb_tracked_t *tracked,
+			       const lb_snapshot_t *snapshot, uint32_t *count)
+{
+	bitstr_t *waiting = tracked->seen->waiting;
+	size_t record_count, listed = 0;
+	const lb_seen_task_t *records =
+		lb_snapshot_tasks(snapshot, tracked->id, &record_count);
+	uint32_t *indices = xcalloc(bit_set_count(waiting) + record_count + 1,
+				    sizeof(uint32_t));
+
+	for (bitoff_t i = 0, size = bit_size(waiting); i < size; i++)
+		if (bit_test(waiting, i))
+			indices[listed++] = i;
+	for (size_t t = 0; t < record_count; t++)
+		indices[listed++] = records[t].index;
+	qsort(indices, listed, sizeof(uint32_t), _compare_ids);
+	*count = 0;
+	for (size_t i = 0; i < listed; i++)
+		if (!i || indices[i] != indices[i - 1])
+			indices[(*count)++] = indices[i];
+	return indices;
+}
+
+/* As get_job_script() does, which needs the job's record and so its lock. */
+static lb_hints_t *_parse_hints(const lb_tracked_t *tracked,
+				const lb_snapshot_t *snapshot, lb_error_t *err)
+{
+	char *path =
+		xstrdup_printf("%s/hash.%u/job.%u/script", snapshot->state_dir,
+			       tracked->id % 10, tracked->id);
+	buf_t *script = create_mmap_buf(path);
+	const char *text = script ? get_buf_data(script) : NULL;
+	lb_hints_t *hints =
+		lb_hints_parse(tracked->comment, text,
+			       text ? strnlen(text, size_buf(script)) : 0, err);
+
+	FREE_NULL_BUFFER(script);
+	xfree(path);
+	return hints;
+}
+
+static int _build_array(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
+			const lb_hints_t *hints, bool keep, lb_error_t *err)
+{
+	lb_hint_table_t table = {0};
+	uint32_t count;
+	uint32_t *indices = _list_indices(tracked, snapshot, &count);
+	int rc;
+
+	if (count > LB_MAX_TASKS)
+		rc = lb_fail(err, "more than %d tasks", LB_MAX_TASKS);
+	else if (!keep)
+		rc = lb_hints_check_pairs(hints, indices, count,
+					  LB_MAX_HINT_PAIRS, err);
+	else
+		rc = lb_hints_expand(hints, indices, count, LB_MAX_HINT_PAIRS,
+				     &table, err);
+	if (!rc && keep) {
+		tracked->array = lb_array_create(indices, count, table.work,
+						 table.pairs, table.pair_count);
+		if (!tracked->array ||
+		    lb_array_renumber(tracked->array, snapshot->node_count)) {
+			lb_tracked_drop(tracked);
+			rc = lb_fail(err, "out of memory");
+		}
+	}
+	lb_hint_table_clear(&table);
+	xfree(indices);
+	return rc;
+}
+
+void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
+		     bool keep)
+{
+	lb_error_t err;
+	lb_hints_t *hints;
+
+	_forget_hints(tracked);
+	tracked->read = true;
+	tracked->comment = xstrdup(tracked->seen->comment);
+	hints = _parse_hints(tracked, snapshot, &err);
+	tracked->hinted =
+		hints && (lb_hints_has_work(hints) || lb_hints_has_comm(hints));
+	if (!hints || _build_array(tracked, snapshot, hints, keep, &err))
+		tracked->problem = xstrdup(err.text);
+	else if (tracked->array)
+		_apply_records(tracked, snapshot);
+	lb_hints_free(hints);
+}
+
+void lb_tracker_clear(lb_tracker_t *tracker)
+{
+	for (size_t a = 0; a < tracker->count; a++)
+		_release(&tracker->arrays[a]);
+	xfree(tracker->arrays);
+	tracker->count = 0;
+}

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the planner remembers of each array between snapshots. All of it can be
+ * rebuilt from Slurm's own records, so none of it is saved.
+ */
+
+#ifndef LBHOA_SCHED_TRACKER_H
+#define LBHOA_SCHED_TRACKER_H
+
+#include "core/planner/estimate.h"
+#include "plugins/sched/lbhoa/snapshot.h"
+
+typedef struct {
+	uint32_t id;
+	const lb_seen_array_t *seen; /* NULL once all its tasks have started */
+
+	bool read; /* the rest of this group is set */
+	char *comment;
+	bool hinted;
+	char *problem; /* why its hints cannot be used, or NULL */
+
+	lb_array_t *array; /* only while it is worth planning */
+	lb_estimates_t estimates;
+	uint32_t split_count; /* tasks that wait in records of their own */
+	uint32_t limit;	      /* tasks running when a limit last held it */
+	bool planned;	      /* in the last round */
+	bool declining;
+	double asked_due_sec; /* the dispatch's due_sec that got a pass */
+	bool asked_twice;
+
+	char *explained; /* what SystemComment says */
+} lb_tracked_t;
+
+typedef struct {
+	lb_tracked_t *arrays; /* by ascending id */
+	size_t count;
+	uint64_t node_names;
+} lb_tracker_t;
+
+/* Take in a snapshot, which must outlive the round. */
+void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot);
+
+lb_tracked_t *lb_tracker_find(const lb_tracker_t *tracker, uint32_t id);
+
+/*
+ * Read the hints of an array that has been seen. With keep, also build
+ * tracked->array, unless there is a problem. Reads the job's script, so the
+ * caller holds no lock.
+ */
+void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
+		     bool keep);
+
+/* Give up tracked->array. */
+void lb_tracked_drop(lb_tracked_t *tracked);
+
+void lb_tracker_clear(lb_tracker_t *tracker);
+
+#endif

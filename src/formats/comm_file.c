@@ -227,10 +227,12 @@ static int read_matrix_row(reader_t *r, size_t row, uint32_t from,
 
 	for (size_t c = first; c < lb_sheet_width(&r->sheet, row); c++) {
 		const char *cell = lb_sheet_cell(&r->sheet, row, c);
+		bool is_beyond = c - first >= matrix_size(r);
 
-		if (!*cell || !strcmp(cell, "-"))
+		if (!*cell || !strcmp(cell, "-") ||
+		    (is_beyond && !lb_cell_is_number(cell)))
 			continue;
-		if (c - first >= matrix_size(r))
+		if (is_beyond)
 			return lb_sheet_fail(&r->sheet, row, c,
 					     "lies beyond the matrix's last "
 					     "column",

@@ -75,19 +75,37 @@ static bool read_edge_header(const lb_sheet_t *sheet, size_t row,
 	       !lb_sheet_count_numbers(sheet, row);
 }
 
+static bool starts_a_row(const lb_sheet_t *sheet, box_t box, const char *label)
+{
+	for (size_t row = box.top; row < sheet->row_count; row++)
+		if (!strcmp(lb_sheet_cell(sheet, row, box.left), label))
+			return true;
+	return false;
+}
+
+static bool is_number_at(const lb_sheet_t *sheet, size_t row, size_t column)
+{
+	return lb_cell_is_number(lb_sheet_cell(sheet, row, column));
+}
+
 /* Whether row holds the labels that the rows below it start with. */
 static bool read_labelled_matrix(const lb_sheet_t *sheet, size_t row,
+				 const lb_tasks_t *tasks,
 				 lb_comm_layout_t *layout)
 {
 	box_t below = box_from(sheet, row + 1);
-	size_t width = lb_sheet_width(sheet, row), first = width - below.rows;
+	size_t width = lb_sheet_width(sheet, row);
+	/* R leaves out the corner. */
+	bool has_corner = width > below.left + below.rows;
+	size_t first = below.left + has_corner;
 
-	/* R leaves out the corner. A number in it is a value, not a label. */
-	if (!below.rows || width < below.rows || first > below.left + 1 ||
-	    first < below.left ||
-	    (first == below.left && below.columns <= below.rows) ||
-	    (first > below.left &&
-	     lb_cell_is_number(lb_sheet_cell(sheet, row, below.left))))
+	if (!below.rows || width < first + below.rows ||
+	    (has_corner ? is_number_at(sheet, row, below.left)
+			: below.columns <= below.rows))
+		return false;
+	/* A symmetric matrix with a blank diagonal only looks labelled. */
+	if (below.rows + 1 == tasks->count && is_number_at(sheet, row, first) &&
+	    !is_number_at(sheet, row + 1, below.left + 1))
 		return false;
 	*layout = (lb_comm_layout_t){.is_matrix = true,
 				     .first_row = row + 1,
@@ -96,11 +114,9 @@ static bool read_labelled_matrix(const lb_sheet_t *sheet, size_t row,
 				     .has_column_labels = true,
 				     .label_row = row,
 				     .first_label = first};
-	for (size_t r = row + 1; r < sheet->row_count; r++)
-		if (!strcmp(lb_sheet_cell(sheet, r, below.left),
-			    lb_sheet_cell(sheet, row, first)))
-			return true;
-	return false;
+	return starts_a_row(sheet, below, lb_sheet_cell(sheet, row, first)) &&
+	       starts_a_row(sheet, below,
+			    lb_sheet_cell(sheet, row, first + below.rows - 1));
 }
 
 static bool is_task(const lb_sheet_t *sheet, size_t row, size_t column,
@@ -141,8 +157,8 @@ static bool read_plain_matrix(const lb_sheet_t *sheet, box_t box,
 {
 	const char *corner = lb_sheet_cell(sheet, box.top, box.left);
 	const char *next = lb_sheet_cell(sheet, box.top, box.left + 1);
-	bool named = strlen(corner) > 0 && strcmp(corner, "-") != 0 &&
-		     !lb_cell_is_number(corner);
+	bool named = *corner && !lb_cell_is_number(corner) &&
+		     !is_number_at(sheet, box.top + 1, box.left);
 
 	*layout = (lb_comm_layout_t){.is_matrix = true,
 				     .first_row = box.top,
@@ -167,6 +183,12 @@ static bool read_plain_matrix(const lb_sheet_t *sheet, box_t box,
 	return box.rows == box.columns;
 }
 
+static bool is_triangle(const lb_sheet_t *sheet, box_t box)
+{
+	return !*lb_sheet_cell(sheet, box.top + box.rows - 1, box.left) ||
+	       !*lb_sheet_cell(sheet, box.top, box.left + box.columns - 1);
+}
+
 static int fail_shape(const lb_sheet_t *sheet, box_t box, lb_error_t *err)
 {
 	return lb_fail(err,
@@ -184,17 +206,19 @@ static int read_unheaded(const lb_sheet_t *sheet, box_t box,
 	bool matrix = read_plain_matrix(sheet, box, tasks, layout);
 	bool fits = sheet->row_count - layout->first_row == tasks->count;
 	/* Notes may follow an edge, but no more numbers. */
-	bool edges =
-		box.columns >= 3 &&
-		lb_sheet_count_numbers(sheet, box.top) <= 3 &&
-		*lb_sheet_cell(sheet, box.top, box.left) &&
-		!lb_cell_is_number(lb_sheet_cell(sheet, box.top, box.left + 3));
+	bool edges = box.columns >= 3 &&
+		     lb_sheet_count_numbers(sheet, box.top) <= 3 &&
+		     *lb_sheet_cell(sheet, box.top, box.left) &&
+		     !is_number_at(sheet, box.top, box.left + 3);
 
 	if (matrix && fits && edges && could_be_edges(sheet, box, tasks))
 		return lb_fail(err,
 			       "this may be an edge list or a matrix; add the "
 			       "header \"from,to,cost\" to a list, or the "
 			       "indices above and beside a matrix");
+	if (matrix && box.rows + 1 == tasks->count && is_triangle(sheet, box))
+		return lb_fail(err, "the matrix is a triangle without its "
+				    "diagonal; put 0 in each cell of that");
 	if (matrix && (fits || !edges))
 		return 0;
 	if (!edges)
@@ -214,7 +238,7 @@ int lb_comm_find_layout(lb_sheet_t *sheet, const lb_tasks_t *tasks,
 	lb_sheet_drop_remarks(sheet, top);
 	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
 	     row++)
-		if (read_labelled_matrix(sheet, row, layout))
+		if (read_labelled_matrix(sheet, row, tasks, layout))
 			return 0;
 	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
 	     row++)

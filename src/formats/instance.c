@@ -50,12 +50,17 @@ static void check_key(reader_t *r, const char *key, const char *const *known)
 				*known);
 }
 
+static const char *spell(json_object *value)
+{
+	return json_object_to_json_string_ext(value,
+					      JSON_C_TO_STRING_NOSLASHESCAPE);
+}
+
 static int fail_value(reader_t *r, const char *field, json_object *value,
 		      const char *wanted)
 {
 	return lb_fail(r->err, "%s[%zu]%s: expected %s, found %.60s", r->list,
-		       r->index, field, wanted,
-		       json_object_to_json_string(value));
+		       r->index, field, wanted, spell(value));
 }
 
 static int check_object(reader_t *r, json_object *item,
@@ -70,8 +75,7 @@ static int check_object(reader_t *r, json_object *item,
 	}
 	if (!json_object_object_get_ex(item, required, NULL))
 		return lb_fail(r->err, "%s[%zu].%s: missing from %.80s",
-			       r->list, r->index, required,
-			       json_object_to_json_string(item));
+			       r->list, r->index, required, spell(item));
 	json_object_object_foreach(item, key, value)
 	{
 		(void) value;

@@ -8,6 +8,7 @@
 #include "formats/sheet.h"
 
 #define NONE SIZE_MAX
+#define SAMPLE_ROWS 100
 
 #define WORK_NAMES                                                             \
 	"work time runtime walltime elapsed elapsedraw duration seconds secs " \
@@ -90,11 +91,29 @@ static int find_rows(table_t *t)
 	return 0;
 }
 
-static const char *first_cell(const table_t *t, size_t column)
+/* By most of its first cells, so that one bad value is reported as such. */
+static bool is_numeric(const table_t *t, size_t column)
 {
-	return lb_sheet_cell(&t->sheet,
-			     lb_sheet_find_numbers(&t->sheet, t->first_row),
-			     column);
+	size_t filled = 0, numbers = 0;
+
+	for (size_t i = 0; i < SAMPLE_ROWS; i++) {
+		const char *cell =
+			lb_sheet_cell(&t->sheet, t->first_row + i, column);
+
+		filled += *cell != '\0';
+		numbers += lb_cell_is_number(cell);
+	}
+	return numbers && 2 * numbers >= filled;
+}
+
+static size_t data_width(const table_t *t)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < SAMPLE_ROWS; i++)
+		if (lb_sheet_width(&t->sheet, t->first_row + i) > width)
+			width = lb_sheet_width(&t->sheet, t->first_row + i);
+	return width;
 }
 
 /* Whether the rows start 0, 1, 2... or 1, 2, 3..., in any order. */
@@ -117,7 +136,7 @@ static int join_single_column(table_t *t, const char *text)
 	char separator = t->sheet.separator;
 
 	if ((separator != ',' && separator != ' ') ||
-	    lb_sheet_width(&t->sheet, t->header) != 1)
+	    lb_sheet_width(&t->sheet, t->header) != 1 || !is_numeric(t, 1))
 		return 0;
 	if (starts_with_a_count(t))
 		return lb_sheet_fail(&t->sheet, t->header, 0,
@@ -138,7 +157,7 @@ static int find_named_columns(table_t *t)
 
 	for (size_t c = 0; c < lb_sheet_width(&t->sheet, t->header); c++) {
 		const char *cell = lb_sheet_cell(&t->sheet, t->header, c);
-		bool numeric = lb_cell_is_number(first_cell(t, c));
+		bool numeric = is_numeric(t, c);
 		/* Data frames are saved with their index first, unnamed. */
 		int index = (c || *cell) ? index_rank(cell) : 1;
 		int work = work_rank(cell);
@@ -168,30 +187,31 @@ static int find_named_columns(table_t *t)
 /* Without a name to go by: the only numbers, or the second of two. */
 static int find_unnamed_columns(table_t *t)
 {
-	size_t row = lb_sheet_find_numbers(&t->sheet, t->first_row);
-	size_t found[2] = {NONE, NONE}, count = 0;
+	size_t found[2] = {NONE, NONE}, count = 0, width = data_width(t);
 
-	for (size_t c = 0; c < lb_sheet_width(&t->sheet, row); c++) {
-		const char *cell = lb_sheet_cell(&t->sheet, row, c);
-
-		if (c == t->index_column || !*cell)
+	for (size_t c = 0; c < width; c++) {
+		if (c == t->index_column)
 			continue;
-		if (!lb_cell_is_number(cell)) {
-			if (t->name_column == NONE)
-				t->name_column = c;
-		} else if (count++ < 2) {
-			found[count - 1] = c;
+		if (is_numeric(t, c)) {
+			if (count++ < 2)
+				found[count - 1] = c;
+		} else if (t->name_column == NONE &&
+			   *lb_sheet_cell(&t->sheet, t->first_row, c)) {
+			t->name_column = c;
 		}
 	}
 	if (t->work_column != NONE)
 		return 0;
+	/* In 0,2min above 1,5min the numbers are not the work. */
+	if (count == 1 && found[0] == 0 && starts_with_a_count(t))
+		found[count++] = width - 1;
 	if (count == 2 && t->index_column == NONE)
 		t->index_column = found[0];
 	else if (count != 1)
 		return lb_fail(t->err,
 			       "line %zu: cannot tell which column is the "
 			       "work; name it \"work\" in a header row",
-			       lb_sheet_line(&t->sheet, row));
+			       lb_sheet_line(&t->sheet, t->first_row));
 	t->work_column = found[count - 1];
 	return 0;
 }
@@ -202,7 +222,7 @@ static int check_row(const table_t *t, size_t row)
 	size_t width = lb_sheet_width(sheet, t->header == NONE ? t->first_row
 							       : t->header);
 
-	/* Without a header, 120 above 1,5 would lose its half. */
+	/* Under index,work the row 0,12,5 would lose its half. */
 	if (sheet->separator == ',' && t->work_column + 1 == width &&
 	    lb_cell_is_number(lb_sheet_cell(sheet, row, width)))
 		return lb_sheet_fail(sheet, row, width,

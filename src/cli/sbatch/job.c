@@ -168,6 +168,9 @@ static int build(const lb_request_t *request, lb_script_t *script,
 		return -1;
 	job->task_count = tables->tasks.count;
 	job->pair_count = tables->pairs.count;
+	if (request->comm_path && !job->pair_count)
+		lb_cli_warn("%s: no pair of the array's tasks has a cost",
+			    lb_cli_input_name(request->comm_path));
 	if (job->pair_count > LB_MAX_HINT_PAIRS)
 		return lb_fail(err, "%s: %zu pairs, over the limit of %d",
 			       lb_cli_input_name(request->comm_path),

@@ -126,7 +126,8 @@ static int draw_task_label(const chart_t *chart, uint32_t k, int room)
 	lb_label_t label = lb_view_task(chart->instance, k, 2 * MAX_CELLS);
 
 	if (label.columns > room) {
-		if (room < 6 || !lb_instance_task_name(chart->instance, k))
+		if (room < LB_VIEW_MIN_CUT_COLUMNS ||
+		    !lb_instance_task_name(chart->instance, k))
 			return 0;
 		label = lb_view_task(chart->instance, k, room);
 	}

@@ -129,7 +129,8 @@ static void draw_task_label(const picture_t *p, uint32_t k, bool on_dark)
 	if (p->row_px < LINE_PX)
 		return;
 	if (label.columns > room) {
-		if (room < 6 || !lb_instance_task_name(p->instance, k))
+		if (room < LB_VIEW_MIN_CUT_COLUMNS ||
+		    !lb_instance_task_name(p->instance, k))
 			return;
 		label = lb_view_task(p->instance, k, room);
 	}

@@ -9,6 +9,9 @@
 #include "formats/label.h"
 #include "formats/text.h"
 
+/* A name cut shorter than this says too little to be worth showing. */
+#define LB_VIEW_MIN_CUT_COLUMNS 12
+
 /* Its name, or else its position. */
 lb_label_t lb_view_node(const lb_instance_t *instance, uint32_t node,
 			int max_columns);

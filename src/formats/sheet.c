@@ -19,6 +19,7 @@
 /* Offsets fit, as a file has at most LB_MAX_FILE_MIB. */
 typedef struct {
 	uint32_t first_cell, width, line;
+	bool has_separator;
 } row_t;
 
 typedef struct {
@@ -63,6 +64,7 @@ static void end_row(int terminator, void *context)
 	lb_sheet_t *sheet = b->sheet;
 
 	(void) terminator;
+	b->row.has_separator = sheet->cells.count > b->row.first_cell + 1;
 	sheet->cells.count = b->row.first_cell + b->row.width;
 	if (b->row.width && !b->failed) {
 		row_t *row =
@@ -73,7 +75,7 @@ static void end_row(int terminator, void *context)
 		b->failed = !row;
 		sheet->row_count = sheet->rows.count;
 	}
-	b->row = (row_t){sheet->cells.count, 0, b->line + 1};
+	b->row = (row_t){.first_cell = sheet->cells.count, .line = b->line + 1};
 }
 
 /* Line by line, since libcsv does not count lines. */
@@ -94,6 +96,8 @@ static int feed(struct csv_parser *parser, builder_t *b, const char *text,
 		text += len;
 		text += strncmp(text, "\r\n", 2) ? *text != '\0' : 2;
 	}
+	/* A stray quote in a cell is text, but an open one has eaten rows. */
+	csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
 	if (!*text && csv_fini(parser, add_cell, end_row, b))
 		return lb_fail(b->err, "line %u: a quote is never closed",
 			       b->row.line);
@@ -108,7 +112,7 @@ static int split(const char *text, char separator, size_t max_lines,
 	int rc;
 
 	*sheet = (lb_sheet_t){.separator = separator};
-	csv_init(&parser, CSV_REPALL_NL | CSV_STRICT_FINI);
+	csv_init(&parser, CSV_REPALL_NL);
 	csv_set_delim(&parser, separator);
 	/* libcsv grows a cell by this much at a time. */
 	csv_set_blk_size(&parser, (size_t) 1 << 20);
@@ -136,7 +140,7 @@ static size_t score(const char *text, char separator)
 	split(text, separator, SAMPLE_LINES, &sample, NULL);
 	for (size_t row = 0; row < sample.row_count; row++)
 		rows += lb_sheet_count_numbers(&sample, row) &&
-			(!separator || lb_sheet_width(&sample, row) > 1);
+			(!separator || row_at(&sample, row)->has_separator);
 	lb_sheet_clear(&sample);
 	return rows;
 }

@@ -72,7 +72,7 @@ def test_a_table_far_larger_than_a_comment(slurm):
 
     entries = re.findall(r"(\d+)=([\d.]+)", stored_script(slurm, job))
     assert {int(k): float(value) for k, value in entries} == work
-    assert set(slurm.states(job)) == {f"{job}_{k}" for k in work}
+    assert slurm.job(job)["ArrayTaskId"] == "1-999:2"
 
 
 def test_output_and_exit_status(slurm):

@@ -2,7 +2,6 @@
 /* The JSON of `lbhoa plan`, and the text that is made from it. */
 
 #include <check.h>
-#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,9 +66,9 @@ static const struct {
 	{"a\u4e2d\u4e2d\u4e2d", "a\u4e2d~", 4},
 };
 
-static lb_instance_t *parse(const char *text, size_t len, lb_error_t *err)
+static lb_instance_t *parse(const char *text, lb_error_t *err)
 {
-	char *json = strndup(text, len);
+	char *json = strdup(text);
 	lb_instance_t *instance;
 
 	for (char *c = json; (c = strchr(c, '\''));)
@@ -81,7 +80,7 @@ static lb_instance_t *parse(const char *text, size_t len, lb_error_t *err)
 
 START_TEST(test_every_field)
 {
-	lb_instance_t *instance = parse(whole, INT_MAX, NULL);
+	lb_instance_t *instance = parse(whole, NULL);
 	const lb_problem_t *problem;
 
 	ck_assert_ptr_nonnull(instance);
@@ -105,9 +104,11 @@ END_TEST
 START_TEST(test_every_cut_is_reported)
 {
 	for (size_t len = 4; len < strlen(whole); len++) {
+		char cut[sizeof(whole)] = "";
 		lb_error_t err;
 
-		ck_assert_ptr_null(parse(whole, len, &err));
+		memcpy(cut, whole, len);
+		ck_assert_ptr_null(parse(cut, &err));
 		ck_assert_msg(strstr(err.text, "the file ends before"),
 			      "at %zu: %s", len, err.text);
 	}
@@ -118,15 +119,14 @@ START_TEST(test_bad)
 {
 	lb_error_t err;
 
-	ck_assert_ptr_null(parse(bad[_i].text, INT_MAX, &err));
+	ck_assert_ptr_null(parse(bad[_i].text, &err));
 	ck_assert_msg(strstr(err.text, bad[_i].error), "%s", err.text);
 }
 END_TEST
 
 START_TEST(test_misspelt_optional_key)
 {
-	lb_instance_t *instance =
-		parse(NODE("'speed':1,'Slot':2"), INT_MAX, NULL);
+	lb_instance_t *instance = parse(NODE("'speed':1,'Slot':2"), NULL);
 
 	ck_assert_ptr_nonnull(strstr(instance->warning.text, "\"slots\"?"));
 	lb_instance_free(instance);

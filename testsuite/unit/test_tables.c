@@ -36,6 +36,8 @@ static const struct {
 	{"120.5\n30\n1234\n", ORDERED},
 	{"Run of 2024\nwork\n120.5\n\n30\n1234\n", ORDERED},
 	{"work\n120,5\n30\n1234\n", ORDERED},
+	{"120,5;\n30;\n1234;\n", ORDERED},
+	{"work,note\n5,\"a\n6,b\n", "!line 2: a quote is never closed"},
 	{"work,\n120.5,\n30,\n1234,\n", ORDERED},
 	{"task,seconds\nalign,120.5\nsort,30\nrun 2 of 3,1234\n", ORDERED},
 	{"a;120,5\nb;30\nc;1234\n", ORDERED},

@@ -12,11 +12,14 @@ from .config import write_private
 def write_config(root: Path, ports: Mapping[str, int]) -> None:
     password = secrets.token_hex(16)
     (root / "db").mkdir(0o700)
-    grant = (
+    # slurmdbd can create the database itself, but then reuses a failed
+    # connection, on which the client library of MariaDB 11.8 refuses results.
+    setup = (
+        "CREATE DATABASE slurm_acct_db;\n"
         f"CREATE USER slurm@'127.0.0.1' IDENTIFIED BY '{password}';\n"
         "GRANT ALL ON slurm_acct_db.* TO slurm@'127.0.0.1';\n"
     )
-    write_private(root / "db/init.sql", grant.encode())
+    write_private(root / "db/init.sql", setup.encode())
     settings = {
         "DbdHost": "localhost",
         "DbdAddr": "127.0.0.1",

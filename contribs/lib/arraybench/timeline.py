@@ -23,7 +23,7 @@ class Span:
 
 def check_ran_once(runs: Sequence[Run], task_count: int) -> None:
     starts = Counter(run.index for run in runs)
-    faults = {
+    faults: dict[str, list[int | None]] = {
         "never ran": [k for k in range(task_count) if not starts[k]],
         "ran more than once": [k for k, count in starts.items() if count > 1],
         "did not finish": [run.index for run in runs if run.end is None],

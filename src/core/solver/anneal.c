@@ -3,8 +3,9 @@
  * Local search by simulated annealing, from the best plan so far.
  *
  * Few moves change the makespan, so it is a poor guide. The energy is instead
- * the sum of the squares by which lanes pass a level some way below it. As the
- * search cools the level rises, until only the latest lanes count.
+ * the sum of the squares by which lanes pass a level some way below it, plus
+ * what tasks pay for their ties. As the search cools, the level rises and the
+ * ties fade, until only the latest lanes count.
  */
 
 #include <math.h>
@@ -13,25 +14,33 @@
 
 #include "core/solver/moves.h"
 
-#define TRIALS_PER_COOLING 256
-#define FIRST_HEAT 0.3
-#define LAST_HEAT 0.001
-#define DEPTH 3
-#define POWER 0.5
+#define TRIALS_PER_COOLING 64
+/* These are in units of a typical task's duration. */
+#define FIRST_HEAT 0.15
+#define HEAT_PER_TIE                                                           \
+	1.5 /* more, for each second of ties in a second of work               \
+	     */
+#define MAX_HEAT 3.0
+#define LAST_HEAT 3e-5
+#define LEVEL_DEPTH 10.0 /* below the best makespan, at a heat of 1 */
+#define TIE_WEIGHT 3.0
+/* With fewer trials for each task there is no time to recover from full heat.
+ */
+#define AMPLE_TRIALS 80.0
 
 typedef struct {
 	lb_search_t *search;
 	lb_schedule_t *schedule;
 	double unit_sec; /* a typical task's duration */
-	double first_heat, last_heat;
-	double level_sec, per_sec, heat;
+	double per_sec, per_speed, first_heat;
+	/* These change as it cools. */
+	double level_sec, tie_weight, temperature;
 	/* The lanes that keep the schedule from being the best yet. */
 	double limit_sec;
 	uint32_t *late, *late_index, late_count;
 	/* The best schedule yet, and the tasks that have moved since. */
 	uint32_t *best_lane, *moved, moved_count;
 	bool *has_moved;
-	double k, e;
 } anneal_t;
 
 static void sort_lane(anneal_t *a, uint32_t lane)
@@ -97,31 +106,39 @@ static double energy(const anneal_t *a, double end_sec, uint32_t count)
 static bool is_acceptable(anneal_t *a)
 {
 	const lb_schedule_t *s = a->schedule;
-	double rise = 0;
+	double rise = a->tie_weight * s->tie_change_sec;
 
 	for (uint32_t i = 0; i < s->touch_count; i++) {
 		const lb_touch_t *was = &s->touches[i];
 		const lb_load_t *is = &s->loads[was->lane];
+		/* By speed, so that handing over work costs nothing. */
+		double weight = s->model->lanes[was->lane].speed * a->per_speed;
 
-		rise += energy(a, is->end_sec, is->count) -
-			energy(a, was->end_sec, was->count);
+		rise += weight * (energy(a, is->end_sec, is->count) -
+				  energy(a, was->end_sec, was->count));
 	}
 	if (rise <= 0)
 		return true;
-	return rise < 12 * a->heat &&
+	return rise < 12 * a->temperature &&
 	       lb_random_below(&a->search->random, 1U << 30) <
-		       exp(-rise / a->heat) * (1U << 30);
+		       exp(-rise / a->temperature) * (1U << 30);
 }
 
-static void cool(anneal_t *a)
+/* It lingers while warm, where the plan's shape is decided, then quenches. */
+static void cool(anneal_t *a, uint64_t trials)
 {
-	double progress = lb_meter_progress(&a->search->meter);
-	double scale =
-		a->first_heat * pow(a->last_heat / a->first_heat, progress);
-	double depth = a->k * pow(scale, a->e);
+	double done = lb_meter_progress(&a->search->meter);
+	double expected = (double) trials / lb_max(done, 1e-9) /
+			  a->search->model.task_count;
+	double first = lb_max(
+		LAST_HEAT, a->first_heat * lb_min(1, expected / AMPLE_TRIALS));
+	double heat = first * pow(LAST_HEAT / first, done * done * done);
+	double depth = LEVEL_DEPTH * sqrt(heat);
 
 	a->level_sec = a->limit_sec - depth * a->unit_sec;
-	a->heat = scale * depth;
+	a->temperature = heat * depth;
+	a->tie_weight =
+		TIE_WEIGHT * depth * a->per_sec * (1 - done) * (1 - done);
 }
 
 static uint32_t pick_task(anneal_t *a)
@@ -135,32 +152,43 @@ static uint32_t pick_task(anneal_t *a)
 	return lb_random_below(random, a->search->model.task_count);
 }
 
+static void choose_units(anneal_t *a)
+{
+	const lb_model_t *model = &a->search->model;
+	double speed = 0, busy_sec = 0;
+
+	for (uint32_t t = 0; t < model->task_count; t++)
+		speed +=
+			model->lanes[a->best_lane[t]].speed / model->task_count;
+	for (uint32_t l = 0; l < model->lane_count; l++)
+		busy_sec += a->schedule->loads[l].end_sec -
+			    model->lanes[l].ready_sec;
+	a->unit_sec = lb_max(busy_sec / model->task_count,
+			     a->search->best_sec * LB_TOLERANCE);
+	a->per_sec = 1 / a->unit_sec;
+	a->per_speed = 1 / speed;
+	a->first_heat =
+		lb_min(FIRST_HEAT + HEAT_PER_TIE * 2 * model->total_pair_sec *
+					    a->per_sec / model->task_count,
+		       MAX_HEAT);
+}
+
 static void run(anneal_t *a)
 {
 	lb_search_t *search = a->search;
-	const lb_model_t *model = &search->model;
 	lb_schedule_t *s = a->schedule;
 	bool going = true;
 
 	lb_schedule_load(s, search->best_lane);
-	memcpy(a->best_lane, s->lane_of, model->task_count * sizeof(uint32_t));
-	for (uint32_t l = 0; l < model->lane_count; l++) {
+	memcpy(a->best_lane, s->lane_of,
+	       search->model.task_count * sizeof(uint32_t));
+	for (uint32_t l = 0; l < search->model.lane_count; l++)
 		a->late_index[l] = LB_NONE;
-		a->unit_sec +=
-			(s->loads[l].end_sec - model->lanes[l].ready_sec) /
-			model->task_count;
-	}
-	if (a->unit_sec < search->best_sec * LB_TOLERANCE)
-		a->unit_sec = search->best_sec;
-	a->per_sec = 1 / a->unit_sec;
-	a->first_heat = FIRST_HEAT;
-	a->last_heat = LAST_HEAT;
-	a->k = DEPTH;
-	a->e = POWER;
+	choose_units(a);
 	record_best(a);
-	for (uint32_t i = 0; going && a->limit_sec > search->bound_sec; i++) {
+	for (uint64_t i = 0; going && a->limit_sec > search->bound_sec; i++) {
 		if (i % TRIALS_PER_COOLING == 0)
-			cool(a);
+			cool(a, i);
 		lb_try_random_move(s, pick_task(a), &search->random);
 		going = lb_meter_spend(&search->meter, s->ticks + 4);
 		if (s->move_count && is_acceptable(a))

@@ -11,30 +11,26 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/solver/subsets.h"
+#include "core/solver/prices.h"
 
-#define MAX_LANES 32
+#define MIN_SETS_TO_REPRICE 100
+#define FIRST_ROUNDS 40
+#define LATER_ROUNDS 12
+/* With more tasks, the lists for the best plan seldom fit in memory. */
+#define FEW_TASKS 32
 
 /* Lanes that are alike. */
 typedef struct {
-	uint32_t lanes[MAX_LANES], count;
+	uint32_t lanes[LB_COVER_LANES], count;
 	double most_sec; /* no set on one of them has more work */
 } kind_t;
 
-/* The sets that one kind of lane can still take. */
-typedef struct {
-	lb_subset_t *begin, *end;
-	uint32_t lanes_left;
-	double most_sec;
-} list_t;
-
 /* One level of the search, which tries the sets of a task or of a kind. */
 typedef struct {
-	list_t lists[MAX_LANES];
+	lb_market_t market;
 	lb_subset_t *top; /* of the memory in use */
-	uint64_t tasks;	  /* not yet covered */
-	double work_sec;  /* of those */
 	uint64_t wanted;  /* a set to try has one of these tasks */
 	uint32_t kind, stop_kind;
 	lb_subset_t *next, chosen;
@@ -43,9 +39,9 @@ typedef struct {
 typedef struct {
 	lb_search_t *search;
 	lb_subsets_t subsets;
-	kind_t kinds[MAX_LANES];
+	kind_t kinds[LB_COVER_LANES];
 	uint32_t kind_count;
-	level_t levels[MAX_LANES + 1];
+	level_t levels[LB_COVER_LANES + 1];
 	lb_subset_t *memory, *memory_end;
 	double limit_sec;
 	double rounding_sec; /* allowed for in sums of work */
@@ -94,10 +90,10 @@ static void scan_kind(cover_t *c, uint32_t k, level_t *level)
 	lb_subsets_start(&c->subsets, kind->lanes[0], c->limit_sec,
 			 kind->most_sec - spare_sec(c));
 	if (level)
-		level->lists[k] = (list_t){.begin = level->top,
-					   .lanes_left = kind->count};
+		level->market.lists[k] = (lb_sets_t){.begin = level->top,
+						     .lanes_left = kind->count};
 	while (!c->overflowed && (set = lb_subsets_next(&c->subsets))) {
-		most_sec = lb_max(most_sec, set->work_sec);
+		most_sec = lb_max(most_sec, set->worth_sec);
 		if (!level)
 			c->subsets.min_work_sec = most_sec;
 		else if (level->top < c->memory_end)
@@ -106,8 +102,8 @@ static void scan_kind(cover_t *c, uint32_t k, level_t *level)
 			c->overflowed = true;
 	}
 	if (level) {
-		level->lists[k].end = level->top;
-		level->lists[k].most_sec = most_sec;
+		level->market.lists[k].end = level->top;
+		level->market.lists[k].most_sec = most_sec;
 	}
 	kind->most_sec = most_sec;
 }
@@ -116,7 +112,7 @@ static void scan_kind(cover_t *c, uint32_t k, level_t *level)
 static bool list_sets(cover_t *c)
 {
 	const lb_model_t *model = &c->search->model;
-	lb_keyed_t order[MAX_LANES];
+	lb_keyed_t order[LB_COVER_LANES];
 	level_t *root = &c->levels[0];
 
 	for (uint32_t k = 0; k < c->kind_count; k++) {
@@ -132,22 +128,52 @@ static bool list_sets(cover_t *c)
 	lb_sort_keyed(order, c->kind_count);
 	for (uint32_t i = 0;
 	     lb_pair_ends(model) && i < c->kind_count && spare_sec(c) >= 0; i++)
-		scan_kind(c, order[i].index, NULL);
+		if (i + 1 < c->kind_count || c->kinds[order[i].index].count > 1)
+			scan_kind(c, order[i].index, NULL);
 	root->top = c->memory;
-	root->tasks = UINT64_MAX >> (LB_SUBSET_TASKS - model->task_count);
-	root->work_sec = model->total_work_sec;
+	root->market.kind_count = c->kind_count;
+	memcpy(root->market.price_sec, model->work_sec,
+	       model->task_count * sizeof(double));
+	root->market.tasks =
+		UINT64_MAX >> (LB_SUBSET_TASKS - model->task_count);
+	root->market.worth_sec = model->total_work_sec;
 	for (uint32_t i = 0; i < c->kind_count && spare_sec(c) >= 0; i++)
-		scan_kind(c, order[i].index, root);
+		scan_kind(c,
+			  order[lb_pair_ends(model) ? c->kind_count - 1 - i : i]
+				  .index,
+			  root);
 	return spare_sec(c) >= 0;
 }
 
 static double level_spare_sec(const cover_t *c, const level_t *level)
 {
-	double sec = c->rounding_sec - level->work_sec;
+	return lb_surplus_sec(&level->market) + c->rounding_sec;
+}
+
+/* Reprices long lists and thins them out. Returns false if no cover is left. */
+static bool thin_out(cover_t *c, level_t *level)
+{
+	lb_market_t *market = &level->market;
+	ptrdiff_t count = 0;
+	double spare;
 
 	for (uint32_t k = 0; k < c->kind_count; k++)
-		sec += level->lists[k].lanes_left * level->lists[k].most_sec;
-	return sec;
+		count += market->lists[k].end - market->lists[k].begin;
+	if (count < MIN_SETS_TO_REPRICE)
+		return true;
+	lb_reprice(market, level == c->levels ? FIRST_ROUNDS : LATER_ROUNDS,
+		   &c->search->meter);
+	spare = level_spare_sec(c, level);
+	for (uint32_t k = 0; k < c->kind_count && spare >= 0; k++) {
+		lb_sets_t *list = &market->lists[k];
+		const lb_subset_t *end = list->end;
+
+		list->end = list->begin;
+		for (const lb_subset_t *set = list->begin; set < end; set++)
+			if (set->worth_sec >= list->most_sec - spare)
+				*list->end++ = *set;
+	}
+	return spare >= 0;
 }
 
 /* Branches on the task, or the kind of lane, with the fewest sets. */
@@ -158,7 +184,7 @@ static void choose_branch(cover_t *c, level_t *level)
 	size_t fewest = SIZE_MAX;
 
 	for (uint32_t k = 0; k < c->kind_count; k++) {
-		const list_t *list = &level->lists[k];
+		const lb_sets_t *list = &level->market.lists[k];
 		size_t count = list->end - list->begin;
 
 		for (const lb_subset_t *set = list->begin; set < list->end;
@@ -175,7 +201,7 @@ static void choose_branch(cover_t *c, level_t *level)
 			level->stop_kind = k + 1;
 		}
 	}
-	for (uint64_t bits = level->tasks; bits; bits &= bits - 1) {
+	for (uint64_t bits = level->market.tasks; bits; bits &= bits - 1) {
 		if (sets[__builtin_ctzll(bits)] < fewest) {
 			fewest = sets[__builtin_ctzll(bits)];
 			level->wanted = bits & -bits;
@@ -183,7 +209,7 @@ static void choose_branch(cover_t *c, level_t *level)
 			level->stop_kind = c->kind_count;
 		}
 	}
-	level->next = level->lists[level->kind].begin;
+	level->next = level->market.lists[level->kind].begin;
 }
 
 /* Takes the level's next set. It is struck out, for later ones need not try it.
@@ -191,7 +217,7 @@ static void choose_branch(cover_t *c, level_t *level)
 static bool choose_set(level_t *level)
 {
 	for (;;) {
-		for (; level->next < level->lists[level->kind].end;
+		for (; level->next < level->market.lists[level->kind].end;
 		     level->next++) {
 			if (level->next->tasks & level->wanted) {
 				level->chosen = *level->next;
@@ -201,33 +227,33 @@ static bool choose_set(level_t *level)
 		}
 		if (++level->kind == level->stop_kind)
 			return false;
-		level->next = level->lists[level->kind].begin;
+		level->next = level->market.lists[level->kind].begin;
 	}
 }
 
 /* Fills the next level with the sets that go with the chosen one. */
 static bool descend(cover_t *c, const level_t *from, level_t *to)
 {
-	double spare =
-		level_spare_sec(c, from) -
-		(from->lists[from->kind].most_sec - from->chosen.work_sec);
+	double spare = level_spare_sec(c, from) -
+		       (from->market.lists[from->kind].most_sec -
+			from->chosen.worth_sec);
 
 	to->top = from->top;
-	to->tasks = from->tasks & ~from->chosen.tasks;
-	to->work_sec = from->work_sec - from->chosen.work_sec;
+	to->market.tasks = from->market.tasks & ~from->chosen.tasks;
+	to->market.worth_sec = from->market.worth_sec - from->chosen.worth_sec;
 	for (uint32_t k = 0; k < c->kind_count && spare >= 0; k++) {
-		const list_t *old = &from->lists[k];
-		list_t *list = &to->lists[k];
+		const lb_sets_t *old = &from->market.lists[k];
+		lb_sets_t *list = &to->market.lists[k];
 		double least_sec = old->most_sec - spare;
 
-		*list = (list_t){to->top, to->top,
-				 old->lanes_left - (k == from->kind), 0};
+		*list = (lb_sets_t){to->top, to->top,
+				    old->lanes_left - (k == from->kind), 0};
 		if (!list->lanes_left)
 			continue;
 		for (const lb_subset_t *set = old->begin; set < old->end;
 		     set++) {
 			if ((set->tasks & from->chosen.tasks) ||
-			    set->work_sec < least_sec ||
+			    set->worth_sec < least_sec ||
 			    set->end_sec >= c->limit_sec)
 				continue;
 			if (list->end == c->memory_end) {
@@ -235,13 +261,18 @@ static bool descend(cover_t *c, const level_t *from, level_t *to)
 				return false;
 			}
 			*list->end++ = *set;
-			list->most_sec = lb_max(list->most_sec, set->work_sec);
+			list->most_sec = lb_max(list->most_sec, set->worth_sec);
 		}
 		c->search->meter.ticks += (old->end - old->begin) / 2;
 		to->top = list->end;
 		spare -= list->lanes_left * (old->most_sec - list->most_sec);
 	}
-	return spare >= 0;
+	if (spare < 0)
+		return false;
+	to->market.kind_count = c->kind_count;
+	memcpy(to->market.price_sec, from->market.price_sec,
+	       sizeof(to->market.price_sec));
+	return thin_out(c, to);
 }
 
 /* Offers the chosen sets as a plan. Returns the first level it makes useless.
@@ -259,7 +290,7 @@ static int offer(cover_t *c, int depth)
 		     bits &= bits - 1)
 			lane_of[__builtin_ctzll(bits)] =
 				kind->lanes[kind->count -
-					    level->lists[level->kind]
+					    level->market.lists[level->kind]
 						    .lanes_left];
 	}
 	lb_search_offer(c->search, lane_of);
@@ -276,7 +307,8 @@ static bool exhaust(cover_t *c)
 	lb_meter_t *meter = &c->search->meter;
 	int depth = -1;
 
-	if (list_sets(c) && !c->overflowed)
+	if (list_sets(c) && !c->overflowed && lb_meter_spend(meter, 0) &&
+	    thin_out(c, c->levels))
 		choose_branch(c, &c->levels[++depth]);
 	while (lb_meter_spend(meter, 8) && !c->overflowed) {
 		level_t *level;
@@ -288,7 +320,7 @@ static bool exhaust(cover_t *c)
 			depth--;
 		else if (level->chosen.end_sec >= c->limit_sec)
 			continue;
-		else if (level->chosen.tasks == level->tasks)
+		else if (level->chosen.tasks == level->market.tasks)
 			depth = offer(c, depth);
 		else if (descend(c, level, level + 1))
 			choose_branch(c, &c->levels[++depth]);
@@ -296,22 +328,35 @@ static bool exhaust(cover_t *c)
 	return false;
 }
 
-/* Lists grow fast with the limit, so it rises in steps from the bound. */
+/*
+ * Lists grow fast with the limit, so it rises in steps from the bound. With
+ * pairs the bound is far too low for that to pay, unless memory runs out.
+ */
 static void run(cover_t *c)
 {
 	lb_search_t *search = c->search;
-	double step_sec = (search->best_sec - search->bound_sec) / 16;
+	double step_sec = search->best_sec - search->bound_sec;
+	int retreats = 2;
 
+	if (!lb_pair_ends(&search->model) ||
+	    search->model.task_count > FEW_TASKS)
+		step_sec /= 32;
 	sort_into_kinds(c);
 	lb_subsets_init(&c->subsets, search);
 	c->rounding_sec = search->model.total_work_sec * LB_TOLERANCE / 16;
 	while (!lb_search_proven(search)) {
 		c->limit_sec = lb_min(search->bound_sec + step_sec,
 				      lb_search_limit_sec(search));
-		if (!exhaust(c))
+		c->overflowed = false;
+		if (exhaust(c)) {
+			search->bound_sec =
+				lb_max(search->bound_sec, c->limit_sec);
+			step_sec *= 1.5;
+		} else if (c->overflowed && retreats--) {
+			step_sec = (c->limit_sec - search->bound_sec) / 4;
+		} else {
 			return;
-		search->bound_sec = lb_max(search->bound_sec, c->limit_sec);
-		step_sec *= 1.5;
+		}
 	}
 }
 
@@ -322,7 +367,7 @@ int lb_cover(lb_search_t *search)
 	cover_t *c;
 
 	if (model->task_count > LB_SUBSET_TASKS ||
-	    model->lane_count > MAX_LANES || model->trimmed || !capacity ||
+	    model->lane_count > LB_COVER_LANES || model->trimmed || !capacity ||
 	    (lb_pair_ends(model) && model->lane_count > model->node_count))
 		return 0;
 	c = calloc(1, sizeof(*c));

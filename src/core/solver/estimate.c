@@ -2,6 +2,7 @@
 
 #include "core/solver/estimate.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,7 +23,8 @@ static bool same_lanes(const lb_model_t *model, uint32_t a, uint32_t b)
 	return true;
 }
 
-int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial)
+int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial,
+		      double pair_weight)
 {
 	const lb_model_t *model = partial->model;
 
@@ -34,6 +36,9 @@ int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial)
 	if (!e->added_sec || !e->lanes || !e->nodes)
 		return -1;
 	for (uint32_t i = 0; i < model->node_count; i++) {
+		e->open_pair_weight +=
+			pair_weight * model->lanes[model->first_lane[i]].speed /
+			model->node_count;
 		e->nodes[i].twin = LB_NONE;
 		for (uint32_t j = i > TWIN_REACH ? i - TWIN_REACH : 0; j < i;
 		     j++)
@@ -186,6 +191,16 @@ static double least_work_sec(lb_estimator_t *e, uint32_t task,
 	return least_sec;
 }
 
+static double open_pairs_sec(const lb_partial_t *p, uint32_t task)
+{
+	double sec = 0;
+
+	LB_EACH_TIE (pair, &p->model->pairs, task)
+		if (p->lane_of[pair->to] == LB_NONE)
+			sec += pair->cost_sec;
+	return sec;
+}
+
 /* Sums the least work left, and picks the task that is hardest to place. */
 static double sum_work_sec(lb_estimator_t *e)
 {
@@ -200,7 +215,10 @@ static double sum_work_sec(lb_estimator_t *e)
 			continue;
 		sec = least_work_sec(e, t, &options);
 		sum_sec += sec;
-		hardness = options == 1 ? 1e300 : sec / options;
+		hardness = (sec + e->open_pair_weight * open_pairs_sec(p, t)) /
+			   options;
+		if (options == 1)
+			hardness = DBL_MAX;
 		if (first_lane_for(p, t))
 			hardness = INFINITY;
 		if (hardness > hardest) {

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
 	const lb_partial_t *partial;
-	double limit_sec;
+	double limit_sec, open_pair_weight;
 	double *added_sec; /* by task, then lane; infinite if it does not fit */
 	lb_outlook_t *lanes;
 	lb_node_outlook_t *nodes;
@@ -37,8 +37,13 @@ typedef struct {
 	uint64_t ticks;
 } lb_estimator_t;
 
-/* Returns -1 when memory runs out; free it anyway. */
-int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial);
+/*
+ * In choosing the next task, a second of its pairs with unassigned tasks counts
+ * as pair_weight seconds of running. Returns -1 when memory runs out; free it
+ * anyway.
+ */
+int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial,
+		      double pair_weight);
 void lb_estimator_free(lb_estimator_t *e);
 
 /* Returns f, which is limit_sec or more if no completion ends before that. */

@@ -5,6 +5,7 @@
  * groups of tied tasks, and the best plan is kept.
  */
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,6 +15,8 @@
 /* Tasks times nodes that a pass may spend on nodes that no tie points to. */
 #define SCAN_EFFORT 16384
 #define MAX_LEVELS 24
+/* Above this many tasks, only the likeliest sizes of group are tried. */
+#define MANY_TASKS 20000
 
 typedef struct {
 	lb_search_t *search;
@@ -22,6 +25,7 @@ typedef struct {
 			    */
 	uint32_t *near;	   /* the nodes with such ties */
 	uint32_t near_count, scan_node;
+	bool has_lost; /* the last groups placed did not give the best plan */
 	/* The group being placed. */
 	uint32_t group, size, node;
 	double score_sec;
@@ -119,8 +123,8 @@ static void place_group(greedy_t *g, uint32_t group)
 		      lb_finder_earliest_on(&search->finder, g->node));
 }
 
-/* Places the tasks that have no lane yet. */
-static void place_groups(greedy_t *g)
+/* Places the tasks that have no lane yet. Returns whether that plan is best. */
+static bool place_groups(greedy_t *g)
 {
 	lb_search_t *search = g->search;
 	const lb_groups_t *groups = &g->groups;
@@ -128,7 +132,8 @@ static void place_groups(greedy_t *g)
 	for (uint32_t i = 0; i < groups->count; i++)
 		if (search->schedule.lane_of[groups->order[i].index] == LB_NONE)
 			place_group(g, groups->order[i].index);
-	lb_search_offer(search, search->schedule.lane_of);
+	return lb_search_offer(search, search->schedule.lane_of) <=
+	       search->best_sec;
 }
 
 static void start_pass(greedy_t *g)
@@ -183,62 +188,101 @@ static int start_warm(greedy_t *g, const uint32_t *warm_node)
 	return 0;
 }
 
-/* Whether there is time for a pass that takes as long as the first did. */
-static bool has_time(lb_search_t *search, double pass_sec)
+static bool has_time(lb_search_t *search, double sec)
 {
 	return lb_is_quick(&search->model) ||
-	       lb_meter_now_sec(&search->meter) + pass_sec <
+	       lb_meter_now_sec(&search->meter) + sec <
 		       search->meter.deadline_sec;
+}
+
+/* The greatest speed of all of one node's lanes together. */
+static double widest_speed(const lb_model_t *model)
+{
+	double speed = 0;
+
+	for (uint32_t i = 0; i < model->node_count; i++)
+		speed = lb_max(
+			speed,
+			lb_node_width(model, i) *
+				model->lanes[model->first_lane[i]].speed);
+	return speed;
+}
+
+/*
+ * shares is the largest group allowed over a node's share of the work. Groups
+ * far smaller than a share are mostly just a step towards larger ones.
+ */
+static bool is_worth_placing(greedy_t *g, double shares, double pass_sec)
+{
+	if (g->groups.whole || !has_time(g->search, 2 * pass_sec))
+		return true;
+	if (g->search->model.task_count > MANY_TASKS)
+		return shares > 0.3 && !g->has_lost;
+	return shares > (has_time(g->search, 16 * pass_sec) ? 0.1 : 0.3);
 }
 
 static void try_groups(greedy_t *g, double pass_sec)
 {
 	const lb_model_t *model = &g->search->model;
-	double max_work_sec =
-		lb_max(model->total_work_sec / model->task_count, 1e-9);
-	double widest = 0;
+	double total_sec = lb_max(model->total_work_sec, DBL_MIN);
+	double max_work_sec = 2 * total_sec / model->task_count;
+	double speed = widest_speed(model);
 	uint32_t placed_count = g->groups.count;
 
-	for (uint32_t i = 0; i < model->node_count; i++)
-		widest = lb_max(
-			widest,
-			lb_node_width(model, i) *
-				model->lanes[model->first_lane[i]].speed);
 	for (int level = 0; level < MAX_LEVELS && !g->groups.whole &&
-			    has_time(g->search, pass_sec);
+			    has_time(g->search, 1.5 * pass_sec);
 	     level++) {
-		max_work_sec *= 2;
+		double shares = max_work_sec / total_sec * model->node_count;
+
 		lb_groups_merge(&g->groups, max_work_sec);
-		if (-g->groups.order[0].key / widest > g->search->best_sec ||
-		    !has_time(g->search, pass_sec))
+		max_work_sec *= shares < 0.1 ? 3 : 2;
+		if (-g->groups.order[0].key / speed > g->search->best_sec)
 			return;
-		/* Groups far smaller than a node's share are only a step. */
-		if (g->groups.count == placed_count ||
-		    (!g->groups.whole && max_work_sec * 16 * model->node_count <
-						 model->total_work_sec))
-			continue;
-		placed_count = g->groups.count;
-		start_pass(g);
-		place_groups(g);
+		if (g->groups.count < placed_count &&
+		    is_worth_placing(g, shares, pass_sec)) {
+			placed_count = g->groups.count;
+			start_pass(g);
+			g->has_lost = !place_groups(g);
+		}
 	}
+}
+
+static bool has_heavy_pairs(const lb_model_t *model)
+{
+	double speed = 0;
+
+	for (uint32_t i = 0; i < model->node_count; i++)
+		speed += model->lanes[model->first_lane[i]].speed /
+			 model->node_count;
+	return 2 * model->total_pair_sec > model->total_work_sec / speed;
 }
 
 static int run(greedy_t *g, const uint32_t *warm_node)
 {
-	lb_meter_t *meter = &g->search->meter;
-	double start_sec = lb_meter_now_sec(meter), pass_sec;
+	lb_search_t *search = g->search;
+	double start_sec = lb_meter_now_sec(&search->meter);
+	double pass_sec = search->sweep_sec;
 
 	if (warm_node) {
 		if (start_warm(g, warm_node))
 			return -1;
-		if (!has_time(g->search, lb_meter_now_sec(meter) - start_sec))
+		pass_sec = lb_meter_now_sec(&search->meter) - start_sec;
+		start_sec += pass_sec;
+		if (!has_time(search, pass_sec))
 			return 0;
-		start_sec = meter->read_sec;
 	}
-	start_pass(g);
-	place_groups(g);
-	pass_sec = lb_meter_now_sec(meter) - start_sec;
+	/* With time for few passes, heavy pairs are better served by groups. */
+	if (!has_heavy_pairs(&search->model) ||
+	    has_time(search, 12 * pass_sec)) {
+		start_pass(g);
+		place_groups(g);
+		pass_sec = lb_meter_now_sec(&search->meter) - start_sec;
+	}
 	try_groups(g, pass_sec);
+	if (search->best_sec == INFINITY) {
+		start_pass(g);
+		place_groups(g);
+	}
 	return 0;
 }
 

@@ -19,6 +19,9 @@
 /* Tasks times lanes, which is the cost of one estimate. */
 #define MAX_CHOICES 32768
 
+/* No one order of tasks suits all problems, so each run takes another. */
+static const double pair_weights[3] = {4, 12, 2.5};
+
 typedef struct {
 	lb_search_t *search;
 	lb_partial_t partial; /* the state v */
@@ -27,15 +30,23 @@ typedef struct {
 	lb_keyed_t *lanes;
 } lbhoa_t;
 
+/* Rounding must not tell equal states apart, or the deepest would not lead. */
+static double raised_sec(double f_sec, double to_sec)
+{
+	return to_sec > f_sec * (1 + LB_TOLERANCE / 16) ? to_sec : f_sec;
+}
+
 static void expand(lbhoa_t *s, double f_sec)
 {
 	double limit_sec = lb_search_limit_sec(s->search);
+	double estimate_sec;
 	uint32_t count;
 
 	/* (7) The full estimate is put off until a state is taken. */
-	f_sec = lb_max(f_sec, lb_estimate_sec(&s->estimator, limit_sec));
-	if (f_sec >= limit_sec)
+	estimate_sec = lb_estimate_sec(&s->estimator, limit_sec);
+	if (estimate_sec >= limit_sec)
 		return;
+	f_sec = raised_sec(f_sec, estimate_sec);
 
 	/* (6) Put one unassigned task on each lane in turn. */
 	count = lb_successors(&s->estimator, s->lanes);
@@ -46,7 +57,7 @@ static void expand(lbhoa_t *s, double f_sec)
 		lb_choice_t choice = {s->estimator.task, s->lanes[count].index};
 
 		lb_open_add(&s->open, choice, s->partial.depth + 1,
-			    lb_max(f_sec, s->lanes[count].key));
+			    raised_sec(f_sec, s->lanes[count].key));
 	}
 }
 
@@ -72,6 +83,10 @@ static void run(lbhoa_t *s)
 			lb_search_offer(search, s->partial.lane_of);
 		else
 			expand(s, f_sec);
+
+		/* Short of time, as of memory, depth-first finds more plans. */
+		if (lb_meter_progress(&search->meter) > 0.25)
+			s->open.depth_first = true;
 	}
 	search->bound_sec =
 		lb_max(search->bound_sec,
@@ -82,6 +97,7 @@ int lb_best_first(lb_search_t *search)
 {
 	const lb_model_t *model = &search->model;
 	lbhoa_t s = {.search = search};
+	double weight = pair_weights[search->best_first_runs++ % 3];
 	int rc = -1;
 
 	if (model->trimmed || (uint64_t) model->task_count * model->lane_count +
@@ -90,7 +106,7 @@ int lb_best_first(lb_search_t *search)
 		return 0;
 	s.lanes = calloc(model->lane_count, sizeof(*s.lanes));
 	if (s.lanes && !lb_partial_init(&s.partial, model) &&
-	    !lb_estimator_init(&s.estimator, &s.partial) &&
+	    !lb_estimator_init(&s.estimator, &s.partial, weight) &&
 	    !lb_open_init(&s.open, model, search->memory_bytes)) {
 		run(&s);
 		rc = 0;

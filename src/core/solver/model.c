@@ -97,6 +97,8 @@ static int index_ties(lb_model_t *model, const lb_problem_t *p,
 	    make_room(&model->anchors, p->task_count))
 		return -1;
 	add_ties(model, p, rank);
+	for (size_t i = 0; i < p->pair_count; i++)
+		model->total_pair_sec += p->pairs[i].cost_sec;
 	return 0;
 }
 

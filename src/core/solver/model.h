@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
 	uint32_t task_count, node_count, lane_count;
-	double setup_sec, total_work_sec;
+	double setup_sec, total_work_sec, total_pair_sec;
 	double *work_sec;
 	uint32_t *task_id; /* the caller's number for each task */
 	lb_ties_t pairs, anchors;

@@ -25,7 +25,7 @@ static uint32_t pick_lane(const lb_schedule_t *s, uint32_t task,
 	uint32_t ties = lb_tie_count(&model->pairs, task) +
 			lb_tie_count(&model->anchors, task);
 
-	if (!ties || !lb_random_below(random, 8))
+	if (!ties || !lb_random_below(random, 16))
 		return lb_random_below(random, model->lane_count);
 	return lane_on(s, lb_tied_node(s, task, lb_random_below(random, ties)),
 		       random);
@@ -92,13 +92,17 @@ static void trade_lanes(lb_schedule_t *s, uint32_t a, uint32_t b)
 		lb_schedule_move(s, lb_next_on_lane(s, b), a);
 }
 
+/*
+ * Half of the moves are swaps. Tasks with pairs sometimes take partners along;
+ * others often swap with similar work, or one for two, to level the lanes.
+ */
 void lb_try_random_move(lb_schedule_t *s, uint32_t task, uint64_t *random)
 {
 	bool paired = lb_tie_count(&s->model->pairs, task);
 	uint32_t kind = lb_random_below(random, 256);
 	uint32_t from = s->lane_of[task], lane, other = LB_NONE, size = 1;
 
-	if (kind < (paired ? 16 : 96)) {
+	if (kind < (paired ? 8 : 96)) {
 		other = pick_similar(s->model, task, random);
 		lane = s->lane_of[other];
 	} else {

@@ -68,9 +68,9 @@ void lb_open_add(lb_open_t *open, lb_choice_t choice, uint32_t depth,
 	uint32_t index = (uint32_t) open->state_count;
 	size_t at;
 
-	if (!open->full && open->state_count == open->capacity)
-		open->full = !grow(open);
-	if (open->full) {
+	if (!open->depth_first && open->state_count == open->capacity)
+		open->depth_first = !grow(open);
+	if (open->depth_first) {
 		open->stack[open->stack_count++] = state;
 		return;
 	}

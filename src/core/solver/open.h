@@ -23,8 +23,8 @@ typedef struct {
 	size_t state_count, heap_count, capacity, max_states;
 	lb_state_t *stack;
 	size_t stack_count;
-	bool full;
-	uint32_t taken; /* the last state out of the heap */
+	bool depth_first; /* once set, it stays set */
+	uint32_t taken;	  /* the last state out of the heap */
 	lb_choice_t *path;
 } lb_open_t;
 

@@ -57,14 +57,16 @@ static bool settle(polish_t *p, bool keep)
 	return keep;
 }
 
+/* Joining must save at least as much as it delays a lane. */
 static bool keep_if_closer(polish_t *p)
 {
-	double before_sec, after_sec;
+	double saved_sec = -p->schedule->tie_change_sec, before_sec, after_sec;
 
 	compare_ends(p->schedule, &before_sec, &after_sec);
-	return settle(p,
-		      p->schedule->tie_change_sec < -p->margin_sec &&
-			      after_sec <= p->search->best_sec + p->margin_sec);
+	return settle(p, saved_sec > p->margin_sec &&
+				 after_sec <= lb_min(before_sec + saved_sec,
+						     p->search->best_sec +
+							     p->margin_sec));
 }
 
 /* Moves the task to the node, alone or in trade for a task there. */
@@ -112,11 +114,14 @@ static void join_pairs(polish_t *p)
 			try_joining(p, t, lb_tied_node(p->schedule, t, i));
 }
 
-/* A pair may be split only to spare the task a wait while a lane is free. */
+/*
+ * Splitting a pair must gain more than it costs, unless it spares the task a
+ * wait while a lane is free.
+ */
 static void try_hastening(polish_t *p, uint32_t task, uint32_t lane)
 {
 	lb_schedule_t *s = p->schedule;
-	bool may_split =
+	bool spares_wait =
 		!s->loads[lane].count && s->loads[s->lane_of[task]].count > 1;
 	double before_sec, after_sec;
 
@@ -124,8 +129,9 @@ static void try_hastening(polish_t *p, uint32_t task, uint32_t lane)
 		return;
 	lb_schedule_move(s, task, lane);
 	compare_ends(s, &before_sec, &after_sec);
-	settle(p, after_sec < before_sec - p->margin_sec &&
-			  (may_split || s->tie_change_sec <= 0));
+	if (!spares_wait)
+		after_sec += lb_max(0, s->tie_change_sec);
+	settle(p, after_sec < before_sec - p->margin_sec);
 }
 
 static void hasten_tasks(polish_t *p)

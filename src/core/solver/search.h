@@ -16,6 +16,7 @@ typedef struct {
 	double sweep_sec; /* what it took to read the problem once */
 	size_t memory_bytes;
 	uint64_t random;
+	unsigned best_first_runs;
 	uint32_t *best_lane; /* the best plan so far */
 	double best_sec;
 	double bound_sec; /* never above the optimum */

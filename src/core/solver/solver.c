@@ -26,11 +26,11 @@ typedef struct {
  * briefly at first.
  */
 static const stage_t stages[] = {
-	{lb_anneal, 0.15, 0.05, 4e3},	  {lb_best_first, 0.3, 0.02, 2e4},
-	{lb_cover, 0.3, 0.02, 4e4},	  {lb_anneal, 0.3, 0.1, 1e5},
-	{lb_best_first, 0.15, 0.02, 4e5}, {lb_cover, 0.5, 0.05, 4e6},
-	{lb_anneal, 0.15, 0.9, 1e7},	  {lb_best_first, 0.9, 0.2, INFINITY},
-	{lb_anneal, 1, 1, 1e7},
+	{lb_anneal, 0.15, 0.02, 4e3},	     {lb_best_first, 0.25, 0.02, 1e4},
+	{lb_anneal, 0.3, 0.03, 3e4},	     {lb_cover, 0.4, 0.03, 5e5},
+	{lb_best_first, 0.3, 0.02, 1e5},     {lb_anneal, 0.3, 0.3, 1e5},
+	{lb_cover, 0.5, 0.05, 1e7},	     {lb_anneal, 0.3, 0.95, 1e7},
+	{lb_best_first, 0.9, 0.2, INFINITY}, {lb_anneal, 1, 1, 1e7},
 };
 
 static int improve(lb_search_t *search)
@@ -68,15 +68,15 @@ static int run_stages(lb_search_t *search, const lb_solve_options_t *options)
 
 	search->sweep_sec = lb_meter_now_sec(meter) - start_sec;
 	deadline_sec = meter->deadline_sec - search->sweep_sec;
-	meter->deadline_sec =
-		deadline_sec - lb_min(POLISH_SWEEPS * search->sweep_sec,
-				      POLISH_SHARE * options->budget_sec);
+	meter->deadline_sec = deadline_sec;
 	if (lb_greedy(search, options->warm_node))
 		return -1;
 	lb_meter_stage(meter, BOUND_SHARE, INFINITY);
 	lb_raise_bound(search);
 	if (options->algorithm == LB_ALGORITHM_GREEDY)
 		return 0;
+	meter->deadline_sec -= fmin(POLISH_SWEEPS * search->sweep_sec,
+				    POLISH_SHARE * options->budget_sec);
 	if (improve(search))
 		return -1;
 	meter->max_ticks = INFINITY;

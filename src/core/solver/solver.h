@@ -24,7 +24,8 @@ typedef struct {
 	uint64_t seed;
 	/*
 	 * An earlier plan to start from, or NULL: each task's node, or
-	 * LB_NO_NODE. The result is no worse than it.
+	 * LB_NO_NODE. The result is no worse than it, with each node's tasks
+	 * dealt longest first to the lane that is free first.
 	 */
 	const uint32_t *warm_node;
 } lb_solve_options_t;

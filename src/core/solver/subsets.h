@@ -10,10 +10,12 @@
 #include "core/solver/search.h"
 
 #define LB_SUBSET_TASKS 64
+#define LB_TAIL_TASKS 10
 
 typedef struct {
-	uint64_t tasks; /* one bit each */
-	double work_sec, end_sec;
+	uint64_t tasks;	  /* one bit each */
+	double worth_sec; /* as listed, the work */
+	double end_sec;
 } lb_subset_t;
 
 /* The tasks before some index, each in the set or out of it. */
@@ -27,11 +29,20 @@ typedef struct {
 
 typedef struct {
 	lb_search_t *search;
+	/* Tasks are decided in this order, which indexes the arrays below. */
+	uint32_t order[LB_SUBSET_TASKS];
 	double pair_sec[LB_SUBSET_TASKS][LB_SUBSET_TASKS];
 	double rest_sec[LB_SUBSET_TASKS + 1]; /* the work from each task on */
 	double alone_sec[LB_SUBSET_TASKS];
 	lb_prefix_t prefixes[LB_SUBSET_TASKS + 1];
-	int depth;
+	int depth, head_count;
+	/*
+	 * The last tasks, as far as they have no ties, are not decided one by
+	 * one. Their subsets are looked up by work; the index holds the bits.
+	 */
+	lb_keyed_t tails[1 << LB_TAIL_TASKS];
+	uint32_t tail_count, tail;
+	lb_subset_t set;
 	double speed, limit_sec;
 	double min_work_sec; /* may be raised between sets */
 } lb_subsets_t;

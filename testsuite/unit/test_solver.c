@@ -245,6 +245,29 @@ START_TEST(test_pairs_stay_together_off_the_critical_lane)
 }
 END_TEST
 
+START_TEST(test_groups_stay_whole_off_the_critical_lane)
+{
+	unsigned short seed[3] = {3, 4, (unsigned short) _i};
+	lb_node_t nodes[9];
+	double work_sec[33];
+	lb_pair_t pairs[24];
+	lb_problem_t p = {nodes, 9, work_sec, 33, pairs, 24, NULL, 0, 0};
+	lb_plan_t *plan;
+
+	for (uint32_t t = 0; t < 32; t++) {
+		nodes[t % 9] = (lb_node_t){1, 4, NULL};
+		work_sec[t] = 5 + 10 * erand48(seed);
+		pairs[t % 24] = (lb_pair_t){t % 24, t % 24 + 8, 50};
+	}
+	work_sec[32] = 1000;
+	plan = solve(&p, &unlimited);
+	for (size_t i = 0; i < COUNT(pairs); i++)
+		ck_assert_uint_eq(plan->tasks[pairs[i].a].node,
+				  plan->tasks[pairs[i].b].node);
+	lb_plan_free(plan);
+}
+END_TEST
+
 START_TEST(test_no_queue_beside_a_free_lane)
 {
 	const double work_sec[] = {100, 10, 10};
@@ -372,6 +395,8 @@ int main(void)
 	tcase_add_loop_test(
 		cases, test_pairs_stay_together_off_the_critical_lane, 0, 2);
 	tcase_add_loop_test(cases, test_no_queue_beside_a_free_lane, 0, 2);
+	tcase_add_loop_test(cases, test_groups_stay_whole_off_the_critical_lane,
+			    0, 10);
 	tcase_add_test(cases, test_first_of_equal_nodes);
 	tcase_add_loop_test(cases, test_stops_by_the_clock, 0, 3);
 	tcase_add_test(cases, test_steps_are_repeatable_and_improve_on_greedy);

@@ -365,6 +365,41 @@ START_TEST(test_each_exact_method_alone)
 }
 END_TEST
 
+/* Too large for brute force, but large enough for the cover to set prices. */
+START_TEST(test_exact_methods_agree)
+{
+	for (case_number = 0; case_number < CASES / 25; case_number++) {
+		lb_node_t nodes[4];
+		double work_sec[13];
+		lb_pair_t pairs[20];
+		lb_solve_options_t options = {0};
+		lb_search_t search = {0};
+		case_t c = {.problem = {nodes, 4, work_sec, 13, pairs, 20, NULL,
+					0, 0}};
+		double scale = below(4) / 4.0;
+
+		for (uint32_t i = 0; i < 20; i++) {
+			uint32_t a = below(13);
+
+			nodes[i % 4] = (lb_node_t){1 + below(3) / 2.0, 1, NULL};
+			work_sec[i % 13] = amount(4);
+			pairs[i] = (lb_pair_t){a, (a + 1 + below(12)) % 13,
+					       scale * amount(2)};
+		}
+		lb_meter_init(&search.meter, &options);
+		EXPECT(!lb_search_init(&search, &c.problem, &options) &&
+		       !lb_greedy(&search, NULL));
+		lb_meter_stage(&search.meter, 1, INFINITY);
+		EXPECT(!lb_best_first(&search));
+		c.optimum_sec = search.best_sec;
+		lb_search_free(&search);
+		EXPECT(finds_optimum(&c, lb_cover, &options));
+		options.max_steps = 1U << below(14);
+		finds_optimum(&c, lb_cover, &options);
+	}
+}
+END_TEST
+
 int main(void)
 {
 	Suite *suite = suite_create("solver model");
@@ -376,6 +411,7 @@ int main(void)
 	tcase_add_test(cases, test_any_budget_is_truthful_and_no_limit_proves);
 	tcase_add_test(cases, test_never_worse_than_the_warm_start);
 	tcase_add_test(cases, test_each_exact_method_alone);
+	tcase_add_test(cases, test_exact_methods_agree);
 	suite_add_tcase(suite, cases);
 	srunner_run_all(runner, CK_NORMAL);
 	failed = srunner_ntests_failed(runner);

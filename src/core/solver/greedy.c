@@ -25,7 +25,8 @@ typedef struct {
 			    */
 	uint32_t *near;	   /* the nodes with such ties */
 	uint32_t near_count, scan_node;
-	bool has_lost; /* the last groups placed did not give the best plan */
+	double paid_sec; /* for ties, by the best plan */
+	bool has_lost;	 /* the last groups placed did not give the best plan */
 	/* The group being placed. */
 	uint32_t group, size, node;
 	double score_sec;
@@ -123,17 +124,42 @@ static void place_group(greedy_t *g, uint32_t group)
 		      lb_finder_earliest_on(&search->finder, g->node));
 }
 
-/* Places the tasks that have no lane yet. Returns whether that plan is best. */
+static double paid_for_ties_sec(const lb_schedule_t *s)
+{
+	double sec = 0;
+
+	for (uint32_t t = 0; t < s->model->task_count; t++) {
+		sec += lb_anchor_sec(s->model, t, s->node_of[t]);
+		LB_EACH_TIE (pair, &s->model->pairs, t)
+			if (s->node_of[pair->to] != s->node_of[t])
+				sec += pair->cost_sec;
+	}
+	return sec;
+}
+
+/*
+ * Places the tasks that have no lane yet. Returns whether that plan is the best
+ * so far: the shortest and then, as one long task often decides that, the one
+ * that pays least for ties.
+ */
 static bool place_groups(greedy_t *g)
 {
 	lb_search_t *search = g->search;
 	const lb_groups_t *groups = &g->groups;
+	const uint32_t *lane_of = search->schedule.lane_of;
+	double makespan_sec, paid_sec;
 
 	for (uint32_t i = 0; i < groups->count; i++)
-		if (search->schedule.lane_of[groups->order[i].index] == LB_NONE)
+		if (lane_of[groups->order[i].index] == LB_NONE)
 			place_group(g, groups->order[i].index);
-	return lb_search_offer(search, search->schedule.lane_of) <=
-	       search->best_sec;
+	makespan_sec = lb_search_cost_sec(search, lane_of);
+	paid_sec = paid_for_ties_sec(&search->schedule);
+	if (makespan_sec > search->best_sec ||
+	    (makespan_sec == search->best_sec && paid_sec >= g->paid_sec))
+		return false;
+	g->paid_sec = paid_sec;
+	lb_search_adopt(search, lane_of, makespan_sec);
+	return true;
 }
 
 static void start_pass(greedy_t *g)

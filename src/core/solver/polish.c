@@ -5,7 +5,6 @@
  */
 
 #include <math.h>
-#include <string.h>
 
 #include "core/solver/moves.h"
 
@@ -129,7 +128,10 @@ static void try_hastening(polish_t *p, uint32_t task, uint32_t lane)
 		return;
 	lb_schedule_move(s, task, lane);
 	compare_ends(s, &before_sec, &after_sec);
-	if (!spares_wait)
+	/* The lane that it leaves ends no sooner if the task takes no time. */
+	if (!lb_is_tied(s->model, task))
+		after_sec = s->loads[lane].end_sec;
+	else if (!spares_wait)
 		after_sec += lb_max(0, s->tie_change_sec);
 	settle(p, after_sec < before_sec - p->margin_sec);
 }
@@ -163,6 +165,7 @@ int lb_polish(lb_search_t *search)
 	const lb_model_t *model = &search->model;
 	polish_t p = {search, &search->schedule, &search->finder,
 		      search->best_sec * LB_TOLERANCE / 16, true};
+	double makespan_sec;
 
 	lb_schedule_load(p.schedule, search->best_lane);
 	/* Joining can make a task queue, so hastening has the last word. */
@@ -178,9 +181,9 @@ int lb_polish(lb_search_t *search)
 		hasten_tasks(&p);
 		p.changed |= !round && lb_tie_total(model);
 	}
-	if (lb_search_offer(search, p.schedule->lane_of) <=
-	    search->best_sec + 2 * p.margin_sec)
-		memcpy(search->best_lane, p.schedule->lane_of,
-		       model->task_count * sizeof(uint32_t));
+	makespan_sec = lb_search_cost_sec(search, p.schedule->lane_of);
+	if (makespan_sec <= search->best_sec + 2 * p.margin_sec)
+		lb_search_adopt(search, p.schedule->lane_of,
+				lb_min(makespan_sec, search->best_sec));
 	return lb_use_first_nodes(search);
 }

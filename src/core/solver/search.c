@@ -49,14 +49,18 @@ double lb_search_cost_sec(lb_search_t *search, const uint32_t *lane_of)
 	return makespan_sec;
 }
 
-double lb_search_offer(lb_search_t *search, const uint32_t *lane_of)
+void lb_search_adopt(lb_search_t *search, const uint32_t *lane_of,
+		     double makespan_sec)
+{
+	search->best_sec = makespan_sec;
+	memcpy(search->best_lane, lane_of,
+	       search->model.task_count * sizeof(*lane_of));
+}
+
+void lb_search_offer(lb_search_t *search, const uint32_t *lane_of)
 {
 	double makespan_sec = lb_search_cost_sec(search, lane_of);
 
-	if (makespan_sec < search->best_sec) {
-		search->best_sec = makespan_sec;
-		memcpy(search->best_lane, lane_of,
-		       search->model.task_count * sizeof(*lane_of));
-	}
-	return makespan_sec;
+	if (makespan_sec < search->best_sec)
+		lb_search_adopt(search, lane_of, makespan_sec);
 }

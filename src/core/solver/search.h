@@ -34,8 +34,10 @@ void lb_search_free(lb_search_t *search);
 /* Costs a plan from nothing, so that no stage's rounding reaches the result. */
 double lb_search_cost_sec(lb_search_t *search, const uint32_t *lane_of);
 
-/* Takes the plan as the best if it is better. Returns its makespan. */
-double lb_search_offer(lb_search_t *search, const uint32_t *lane_of);
+/* Takes the plan as the best: always, or only if it is shorter. */
+void lb_search_adopt(lb_search_t *search, const uint32_t *lane_of,
+		     double makespan_sec);
+void lb_search_offer(lb_search_t *search, const uint32_t *lane_of);
 
 /* A plan must end before this to be better. */
 static inline double lb_search_limit_sec(const lb_search_t *search)

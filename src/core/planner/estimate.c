@@ -2,6 +2,7 @@
 
 #include "core/planner/estimate.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -13,6 +14,8 @@
 #define MAX_SPREAD 1.5
 #define MIN_TIME_LEFT_SEC 0.02
 #define ON_TIME_FACTOR 1.5
+/* Below this mean, launching would seem to outweigh the nodes' speeds. */
+#define MIN_CREDIBLE_SEC 2.0
 /* An unmeasured estimate beyond this is more likely bytes than seconds. */
 #define MAX_CREDIBLE_SEC (7 * 24 * 3600.0)
 /* Keeps sums of estimates finite, whatever the hints say. */
@@ -67,14 +70,21 @@ static double _measured_scale(const lb_array_t *array, const double *paid_sec)
 	       hinted;
 }
 
-/* Work is read as seconds, unless the time limit rules that out. */
+/*
+ * Work is read as seconds, unless the time limit rules that out, or it is so
+ * small that it is more likely hours or shares of a whole.
+ */
 static double _assumed_scale(const lb_array_t *array, double max_work_sec)
 {
-	double most = 0;
+	double most = 0, mean = 0;
 
-	for (uint32_t k = 0; k < array->task_count; k++)
+	for (uint32_t k = 0; k < array->task_count; k++) {
 		most = fmax(most, array->tasks[k].work);
-	return most > max_work_sec ? max_work_sec / most : 1;
+		mean += array->tasks[k].work / array->task_count;
+	}
+	if (!(mean > DBL_MIN))
+		return 1;
+	return fmin(fmax(MIN_CREDIBLE_SEC / mean, 1), max_work_sec / most);
 }
 
 /* The least scale under which no running task should have ended by now. */

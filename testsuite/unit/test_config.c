@@ -95,6 +95,7 @@ static const example_t good[] = {
 	{"# note\rMode=advise\r", "advise 3600 acs"},
 	{"Mode=advise\nMode=\"enforce\" LoadSources=\"Slurm, agent\"",
 	 "enforce 3600 sa"},
+	{"\xC2\xA0NodeName=a\xC2\xA0Speed=2\xC2\xA0", DEFAULTS " a=2"},
 	{"MaxPlanWait=0", "enforce 0 acs"},
 	{"MaxPlanWait=90", "enforce 5400 acs"},
 	{"MaxPlanWait=1:05", "enforce 65 acs"},

@@ -15,6 +15,7 @@
 #define MAX_INCLUDE_DEPTH 16
 #define BLANKS " \t\v\f"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define INCLUDE "include"
 
 struct lb_line_file {
@@ -36,7 +37,7 @@ int lb_line_fail(const lb_line_t *line, lb_error_t *err, const char *format,
 	va_start(args, format);
 	vsnprintf(cause.text, sizeof(cause.text), format, args);
 	va_end(args);
-	/* Show a no-break space or a control code, which looks like nothing. */
+	/* Show a zero-width space or control code, which looks like nothing. */
 	for (char *c = cause.text; *c; c++)
 		if (*c < ' ' || *c > '~')
 			*c = '?';
@@ -86,6 +87,9 @@ static lb_line_file_t *open_file(lb_lines_t *lines, lb_line_file_t *includer,
 		return NULL;
 	}
 	lines->byte_count += len;
+	/* Lines pasted from a web page have these. */
+	for (char *c = file->text; (c = strstr(c, NO_BREAK_SPACE));)
+		c[0] = c[1] = ' ';
 	file->unread = file->text;
 	if (!strncmp(file->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		file->unread += strlen(BYTE_ORDER_MARK);

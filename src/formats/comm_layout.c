@@ -75,11 +75,17 @@ static bool read_edge_header(const lb_sheet_t *sheet, size_t row,
 	       !lb_sheet_count_numbers(sheet, row);
 }
 
+/* A dash is an empty cell of a matrix. */
+static bool may_be_label(const char *cell)
+{
+	return strcmp(cell, "-") != 0;
+}
+
 static bool starts_a_row(const lb_sheet_t *sheet, box_t box, const char *label)
 {
 	for (size_t row = box.top; row < sheet->row_count; row++)
 		if (!strcmp(lb_sheet_cell(sheet, row, box.left), label))
-			return true;
+			return may_be_label(label);
 	return false;
 }
 
@@ -157,7 +163,8 @@ static bool read_plain_matrix(const lb_sheet_t *sheet, box_t box,
 {
 	const char *corner = lb_sheet_cell(sheet, box.top, box.left);
 	const char *next = lb_sheet_cell(sheet, box.top, box.left + 1);
-	bool named = *corner && !lb_cell_is_number(corner) &&
+	bool named = *corner && may_be_label(corner) &&
+		     !lb_cell_is_number(corner) &&
 		     !is_number_at(sheet, box.top + 1, box.left);
 
 	*layout = (lb_comm_layout_t){.is_matrix = true,

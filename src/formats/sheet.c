@@ -121,13 +121,40 @@ static int split(const char *text, char separator, size_t max_lines,
 	return rc;
 }
 
+/* The dashes under a header, as sacct and Markdown draw them. */
+static bool is_rule(const lb_sheet_t *sheet, size_t row)
+{
+	for (size_t column = 0; column < lb_sheet_width(sheet, row); column++) {
+		const char *cell = lb_sheet_cell(sheet, row, column);
+
+		if (*cell &&
+		    (cell[strspn(cell, "-:+ ")] || !strstr(cell, "--")))
+			return false;
+	}
+	return true;
+}
+
+/* Among the values, dashes may stand for ones that are missing. */
+static void drop_rules(lb_sheet_t *sheet)
+{
+	size_t first_value = lb_sheet_find_numbers(sheet, 0), kept = 0;
+	row_t *rows = sheet->rows.items;
+
+	for (size_t row = 0; row < sheet->row_count; row++)
+		if (row >= first_value || !is_rule(sheet, row))
+			rows[kept++] = rows[row];
+	sheet->row_count = sheet->rows.count = kept;
+}
+
 int lb_sheet_split(const char *text, char separator, lb_sheet_t *sheet,
 		   lb_error_t *err)
 {
-	if (!split(text, separator, SIZE_MAX, sheet, err))
-		return 0;
-	lb_sheet_clear(sheet);
-	return -1;
+	if (split(text, separator, SIZE_MAX, sheet, err)) {
+		lb_sheet_clear(sheet);
+		return -1;
+	}
+	drop_rules(sheet);
+	return 0;
 }
 
 /* How many of the first rows look like data under this separator. */

@@ -17,7 +17,10 @@
 /* The separator of a file with one column. */
 #define LB_NO_SEPARATOR '\0'
 
-/* Empty rows, and empty cells at a row's end, are left out. */
+/*
+ * Empty rows, rules of dashes above the values, and empty cells at a row's end
+ * are left out.
+ */
 typedef struct {
 	char separator;
 	size_t row_count;

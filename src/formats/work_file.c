@@ -9,6 +9,7 @@
 
 #define NONE SIZE_MAX
 #define SAMPLE_ROWS 100
+#define DIGITS "0123456789"
 
 #define WORK_NAMES                                                             \
 	"work time runtime walltime elapsed elapsedraw duration seconds secs " \
@@ -18,6 +19,7 @@ typedef struct {
 	lb_sheet_t sheet;
 	size_t header, first_row;		       /* header may be NONE */
 	size_t index_column, work_column, name_column; /* or NONE */
+	bool has_job_ids; /* the index column is sacct's: 77_2, 77_2.batch */
 	lb_error_t *err;
 } table_t;
 
@@ -184,6 +186,47 @@ static int find_named_columns(table_t *t)
 			     t->err);
 }
 
+/* The "2.batch" of 77_2.batch, or NULL if the cell is no task's job id. */
+static const char *after_job(const char *cell)
+{
+	size_t digits = strspn(cell, DIGITS);
+
+	return digits && cell[digits] == '_' ? cell + digits + 1 : NULL;
+}
+
+/* Whether every row names a task of one job; 2024_01 is rather a month. */
+static bool lists_one_job(const table_t *t, size_t column)
+{
+	const char *first = lb_sheet_cell(&t->sheet, t->first_row, column);
+
+	for (size_t row = t->first_row; row < t->sheet.row_count; row++) {
+		const char *cell = lb_sheet_cell(&t->sheet, row, column);
+		const char *index = after_job(cell);
+		size_t digits = index ? strspn(index, DIGITS) : 0;
+
+		if (!digits || (digits > 1 && *index == '0') ||
+		    strncmp(cell, first, index - cell) != 0)
+			return false;
+	}
+	return true;
+}
+
+/* sacct has rows for steps too, and indices may be sparse or start at 1. */
+static void find_job_ids(table_t *t)
+{
+	for (size_t c = 0; c < data_width(t) && t->index_column == NONE; c++) {
+		const char *title = lb_sheet_cell(&t->sheet, t->header, c);
+		const char *first = lb_sheet_cell(&t->sheet, t->first_row, c);
+
+		t->has_job_ids = t->header == NONE
+					 ? !c && lists_one_job(t, c)
+					 : lb_cell_is_named(title, "jobid") &&
+						   after_job(first);
+		if (t->has_job_ids)
+			t->index_column = c;
+	}
+}
+
 /* Without a name to go by: the only numbers, or the second of two. */
 static int find_unnamed_columns(table_t *t)
 {
@@ -231,14 +274,39 @@ static int check_row(const table_t *t, size_t row)
 				     t->err);
 	if (row + 1 < sheet->row_count)
 		return 0;
-	for (size_t c = 0; c < t->work_column; c++)
+	/* wc and du put the word after the number, and have no header. */
+	for (size_t c = 0; c < t->work_column + (t->header == NONE ? 2 : 0);
+	     c++)
 		if (lb_cell_is_named(lb_sheet_cell(sheet, row, c),
-				     "total totals grandtotal sum"))
+				     "total totals grandtotal sum average"))
 			return lb_sheet_fail(sheet, row, c,
 					     "looks like a total; remove the "
 					     "row, or rename the task",
 					     t->err);
 	return 0;
+}
+
+static bool is_job_step(const table_t *t, size_t row)
+{
+	return t->has_job_ids &&
+	       strchr(lb_sheet_cell(&t->sheet, row, t->index_column), '.');
+}
+
+static int read_index(const table_t *t, size_t row, uint32_t *index)
+{
+	const char *cell = lb_sheet_cell(&t->sheet, row, t->index_column);
+
+	if (t->has_job_ids)
+		cell = after_job(cell);
+	if (cell && lb_cell_index(cell, index))
+		return 0;
+	return lb_sheet_fail(&t->sheet, row, t->index_column,
+			     t->has_job_ids
+				     ? "is not the job id of one array task, "
+				       "such as 77_2"
+				     : "is not an array index (a whole number "
+				       "of 0 or more)",
+			     t->err);
 }
 
 static int read_rows(const table_t *t, lb_tasks_t *tasks)
@@ -253,28 +321,26 @@ static int read_rows(const table_t *t, lb_tasks_t *tasks)
 		lb_task_t task = {.index = tasks->count,
 				  .line = lb_sheet_line(sheet, row)};
 
-		if (check_row(t, row))
-			return -1;
-		if (tasks->has_indices &&
-		    !lb_cell_index(lb_sheet_cell(sheet, row, t->index_column),
-				   &task.index))
-			return lb_sheet_fail(sheet, row, t->index_column,
-					     "is not an array index (a whole "
-					     "number of 0 or more)",
-					     t->err);
-		if (lb_sheet_value(sheet, row, t->work_column, style,
+		if (is_job_step(t, row))
+			continue;
+		if (check_row(t, row) ||
+		    (tasks->has_indices && read_index(t, row, &task.index)) ||
+		    lb_sheet_value(sheet, row, t->work_column, style,
 				   &task.work, t->err) ||
 		    lb_tasks_add(tasks, task, *name ? name : NULL, t->err))
 			return -1;
 	}
-	return 0;
+	return tasks->count ? 0
+			    : lb_fail(t->err, "only job steps are listed; give "
+					      "sacct the option -X");
 }
 
 /* 12,5 above 7,25 is either two columns or one with decimal commas. */
 static int check_bare_pairs(const table_t *t, const lb_tasks_t *tasks)
 {
-	if (t->first_row || t->sheet.separator != ',' || t->work_column != 1 ||
-	    lb_sheet_width(&t->sheet, 0) != 2 || starts_with_a_count(t))
+	if (t->first_row || t->has_job_ids || t->sheet.separator != ',' ||
+	    t->work_column != 1 || lb_sheet_width(&t->sheet, 0) != 2 ||
+	    starts_with_a_count(t))
 		return 0;
 	for (size_t i = 1; i < tasks->count; i++)
 		if (tasks->items[i].index <= tasks->items[i - 1].index)
@@ -305,8 +371,10 @@ static int sort_rows(const table_t *t, lb_tasks_t *tasks)
 static int read_table(table_t *t, const char *text, lb_tasks_t *tasks)
 {
 	if (lb_sheet_parse(text, &t->sheet, t->err) || find_rows(t) ||
-	    join_single_column(t, text) || find_named_columns(t) ||
-	    find_unnamed_columns(t))
+	    join_single_column(t, text) || find_named_columns(t))
+		return -1;
+	find_job_ids(t);
+	if (find_unnamed_columns(t))
 		return -1;
 	tasks->has_indices = t->index_column != NONE;
 	if (read_rows(t, tasks) || check_bare_pairs(t, tasks))

@@ -89,7 +89,8 @@ double lb_round_run(lb_planner_t *planner)
 
 	if (!planner->config)
 		return next_sec;
-	lb_snapshot_take(&snapshot, planner->config, board, planner->posting);
+	lb_snapshot_take(&snapshot, planner->config, board, planner->posting,
+			 planner->tracker.count > 0);
 	lb_tracker_update(&planner->tracker, &snapshot);
 	completing_sec = _time_completing(planner, &snapshot);
 	plans = lb_make_plans(&planner->tracker, &snapshot, planner->config,

@@ -202,7 +202,8 @@ static int _compare_tasks(const void *left, const void *right)
 }
 
 void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
-		      const lb_board_t *board, const lb_posting_t *posting)
+		      const lb_board_t *board, const lb_posting_t *posting,
+		      bool tracking)
 {
 	slurmctld_lock_t locks = {.conf = READ_LOCK,
 				  .job = READ_LOCK,
@@ -223,7 +224,7 @@ void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
 	list_for_each_ro(job_list, _survey_job, &walk);
 	_copy_arrays(&walk, posting);
 	_copy_nodes(&walk, config);
-	if (walk.meta_count) {
+	if (walk.meta_count || tracking) {
 		snapshot->tasks =
 			xcalloc_nz(job_count + 1, sizeof(lb_seen_task_t));
 		snapshot->holdings = xcalloc_nz(walk.holding_room + 1,

@@ -65,9 +65,13 @@ typedef struct {
 	uint64_t queued;       /* changes when they do */
 } lb_snapshot_t;
 
-/* board and posting, the last one posted, may be NULL. */
+/*
+ * board and posting, the last one posted, may be NULL. Tasks and holdings are
+ * copied only if an array waits, or if the caller is tracking running ones.
+ */
 void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
-		      const lb_board_t *board, const lb_posting_t *posting);
+		      const lb_board_t *board, const lb_posting_t *posting,
+		      bool tracking);
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot);
 

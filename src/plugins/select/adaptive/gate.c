@@ -168,14 +168,16 @@ int lb_gate_test(const lb_test_t *test)
 	const lb_posting_t *posting = lb_notices_posting(&outdated);
 	uint32_t array_id = lb_array_id(test->job);
 	lb_notice_t *notice;
-	bool meta;
+	bool meta = lb_is_meta_record(test->job);
 
+	if (meta && run_now && lb_notices_planner_starting() &&
+	    lb_notices_await(array_id))
+		return ESLURM_NODES_BUSY;
 	if (posting && !outdated && posting->handing_over && run_now)
 		_hide_wanted_nodes(test, posting);
 	if (!posting || !array_id)
 		return lb_cons_tres_test(test);
 
-	meta = lb_is_meta_record(test->job);
 	notice = lb_posting_notice(posting, array_id);
 	if (notice && notice->verdict == LB_VERDICT_STOCK)
 		return lb_cons_tres_test(test);

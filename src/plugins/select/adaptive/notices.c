@@ -106,6 +106,17 @@ lb_posting_t *lb_notices_posting(bool *outdated)
 	return posting;
 }
 
+bool lb_notices_planner_starting(void)
+{
+	static double until_sec;
+
+	if (posting || xstrcmp(slurm_conf.schedtype, "sched/lbhoa"))
+		return false;
+	if (until_sec == 0)
+		until_sec = lb_now_sec() + FIRST_PLAN_WAIT_SEC;
+	return lb_now_sec() < until_sec;
+}
+
 bool lb_notices_await(uint32_t array_id)
 {
 	double now_sec = lb_now_sec();

@@ -14,6 +14,12 @@
 lb_posting_t *lb_notices_posting(bool *outdated);
 
 /*
+ * Whether the first posting is on its way: after a restart, Slurm's first pass
+ * can beat it. True for a second at most, in case it never comes.
+ */
+bool lb_notices_planner_starting(void);
+
+/*
  * An array has no plan yet. Returns true while it should wait for one, which
  * is for a second at most.
  */

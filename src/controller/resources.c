@@ -64,10 +64,21 @@ static int _add_node_gres(void *element, void *arg)
 	return 0;
 }
 
+static bool _yet_to_register(const node_record_t *node)
+{
+	return IS_NODE_UNKNOWN(node) && !IS_NODE_NO_RESPOND(node) &&
+	       !IS_NODE_DRAIN(node) && !IS_NODE_FAIL(node);
+}
+
+bool lb_node_settles(const node_record_t *node)
+{
+	return IS_NODE_COMPLETING(node) || _yet_to_register(node);
+}
+
 lb_host_t lb_host_of(const node_record_t *node, const lb_gres_kinds_t *kinds)
 {
 	lb_host_t host = {.weight = node->weight,
-			  .completing = IS_NODE_COMPLETING(node)};
+			  .completing = lb_node_settles(node)};
 	gres_walk_t walk = {kinds, &host.capacity, 0};
 	uint32_t units = slurm_conf.select_type_param & CR_SOCKET
 				 ? node->tot_sockets
@@ -252,6 +263,15 @@ static void _apply_constraints(const job_record_t *job, bitstr_t *nodes)
 	FREE_NULL_LIST(details.feature_list);
 }
 
+static void _drop_unavailable(bitstr_t *nodes)
+{
+	for (int i = 0; i < node_record_count; i++)
+		if (!bit_test(avail_node_bitmap, i) &&
+		    !(node_record_table_ptr[i] &&
+		      _yet_to_register(node_record_table_ptr[i])))
+			bit_clear(nodes, i);
+}
+
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
 {
 	const job_details_t *details = job->details;
@@ -262,7 +282,7 @@ bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
 		list_for_each(job->part_ptr_list, _add_partition, nodes);
 	else
 		_add_partition(job->part_ptr, nodes);
-	bit_and(nodes, avail_node_bitmap);
+	_drop_unavailable(nodes);
 	if (details->exc_node_bitmap)
 		bit_and_not(nodes, details->exc_node_bitmap);
 	if (details->req_nodes && details->req_node_bitmap)

@@ -23,6 +23,12 @@ typedef struct {
 /* Count the kinds that this job asks for too, as far as there is room. */
 void lb_add_gres_kinds(lb_gres_kinds_t *kinds, const job_record_t *job);
 
+/*
+ * Whether the node is expected to take jobs in a moment: it is clearing up
+ * after one, or has yet to register after a restart or reconfigure.
+ */
+bool lb_node_settles(const node_record_t *node);
+
 /* All but the speed. */
 lb_host_t lb_host_of(const node_record_t *node, const lb_gres_kinds_t *kinds);
 

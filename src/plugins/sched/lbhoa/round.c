@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "controller/clock.h"
+#include "controller/resources.h"
 #include "plugins/sched/lbhoa/report.h"
 
 static const slurmctld_lock_t post_locks = {.job = WRITE_LOCK,
@@ -145,7 +146,7 @@ bool lb_round_node_cleared(const lb_planner_t *planner)
 	for (uint32_t i = 0; i < planner->node_count && !cleared; i++)
 		cleared = planner->completing_since_sec[i] != 0 &&
 			  !(node_record_table_ptr[i] &&
-			    IS_NODE_COMPLETING(node_record_table_ptr[i]));
+			    lb_node_settles(node_record_table_ptr[i]));
 	unlock_slurmctld(locks);
 	return cleared;
 }

@@ -49,7 +49,8 @@ static void _await_news(lb_planner_t *planner, double until_sec)
 {
 	double poll_sec = FIRST_POLL_SEC;
 
-	while (!stopping && !reconfigured && lb_now_sec() < until_sec) {
+	while (!stopping && !reconfigured && !slurmctld_config.shutdown_time &&
+	       lb_now_sec() < until_sec) {
 		double left_sec = until_sec - lb_now_sec();
 		bool watching = lb_round_watches_nodes(planner);
 
@@ -92,6 +93,11 @@ static void *_run(void *arg)
 	while (!stopping) {
 		double cost_sec = -_cpu_sec(), next_sec, rest_sec, now_sec;
 
+		/* slurmctld skips its last save if it finds a lock held. */
+		if (slurmctld_config.shutdown_time) {
+			_sleep(TICK_SEC);
+			continue;
+		}
 		if (atomic_exchange(&reconfigured, false))
 			lb_round_read_config(&planner);
 		next_sec =

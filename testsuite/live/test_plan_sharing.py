@@ -3,10 +3,12 @@
 
 import pytest
 from plan_support import (
+    DECLINING,
     RARE_PASSES,
     SLOW_AND_FAST,
     THREE_LONG,
     nodes_of,
+    note,
     release,
     started,
     submit_blocked,
@@ -104,14 +106,25 @@ def test_wait_ends_though_others_keep_taking_the_node(cluster):
     nodes = nodes_with_speeds([1, 1000])
     slurm = cluster(
         nodes=nodes,
-        lbhoa_conf="MaxPlanWait=0:04\n" + speed_lines(nodes),
-        slurm_conf=[RARE_PASSES],
+        lbhoa_conf="MaxPlanWait=0:08\n" + speed_lines(nodes),
+        slurm_conf=[RARE_PASSES, "PriorityType=priority/basic"],
     )
-    rivals = slurm.submit_tasks([300] * 900, "-w", "n2", hints=[300] * 900)
-    started(slurm, rivals, 2)
-    job = submit_blocked(slurm, [1e6] * 2)
-    assert nodes_of(started(slurm, job)) == ["n1"]
-    assert "PENDING" in slurm.states(rivals).values()
+    rivals, notes = [], []
+
+    def keep_rivals_coming():
+        """Each takes a second, so n2 always looks worth waiting for."""
+        while len(rivals) < len(slurm.runs()) + 3:
+            rivals.append(slurm.submit_tasks([1000], "-w", "n2", hints=[1000]))
+
+    def has_started():
+        keep_rivals_coming()
+        notes.append(note(slurm, job))
+        return slurm.runs(job)
+
+    keep_rivals_coming()
+    job = submit_blocked(slurm, [1e6] * 2, "--nice=1000")
+    assert nodes_of(slurm.wait_for(has_started, what="the array")) == ["n1"]
+    assert any(DECLINING in text for text in notes)
 
 
 @pytest.mark.parametrize("limit", ["--array=0-4%2", "--licenses=seat"])

@@ -45,7 +45,8 @@ typedef struct {
 	bool enforce;
 	bool planning; /* some array is planned, so every job's news matters */
 	bool handing_over;
-	lb_ranked_t *by_speed; /* all nodes */
+	_Atomic bool pin_outdated; /* a pinned array's task has ended */
+	lb_ranked_t *by_speed;	   /* all nodes */
 	uint32_t node_count;
 	lb_notice_t *notices; /* by ascending array_id */
 	uint32_t notice_count;

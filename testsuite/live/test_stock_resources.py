@@ -120,9 +120,9 @@ def test_multi_node_tasks_get_their_nodes(cluster):
 @pytest.mark.parametrize("event", [None, "reconfigure", "restart_controller"])
 def test_heterogeneous_job_runs(cluster, event):
     slurm = cluster(nodes=GPU_NODES, slurm_conf=[FREQUENT_PASSES])
-    array = submit(slurm)
     if event:
         getattr(slurm, event)()
+    array = submit(slurm)
     job = slurm.sbatch(
         script="#!/bin/sh\n#SBATCH --gres=gpu:2\n#SBATCH hetjob\n#SBATCH -w n3\n"
         "srun --het-group=0,1 printenv SLURMD_NODENAME\n"

@@ -93,6 +93,17 @@ START_TEST(test_unhinted_tail_stays_off_slow_nodes)
 		ck_assert_uint_eq(result.node[k], 1);
 }
 
+START_TEST(test_unhinted_tasks_start_in_index_order)
+{
+	sim_t sim = random_array(_i);
+	sim_result_t result = sim_planned(&sim);
+
+	for (uint32_t k = 1; k < sim.task_count; k++)
+		ck_assert_double_le(result.start_sec[k - 1],
+				    result.start_sec[k]);
+	ck_assert_double_eq(sim.speed[result.node[0]], 4);
+}
+
 START_TEST(test_no_node_is_declined_without_a_clear_gain)
 {
 	sim_t sim = {.node_count = 2,
@@ -229,6 +240,8 @@ int main(void)
 		0, SEEDS);
 	tcase_add_test(cases, test_bad_hints_do_no_harm_on_average);
 	tcase_add_test(cases, test_unhinted_tail_stays_off_slow_nodes);
+	tcase_add_loop_test(cases, test_unhinted_tasks_start_in_index_order, 0,
+			    SEEDS);
 	tcase_add_test(cases, test_no_node_is_declined_without_a_clear_gain);
 	tcase_add_test(cases, test_slots_do_not_shorten_a_long_task);
 	tcase_add_test(cases, test_heavy_pairs_stay_together_across_plans);

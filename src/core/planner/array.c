@@ -84,6 +84,7 @@ void lb_array_start(lb_array_t *array, lb_task_t *task, uint32_t node,
 	task->state = LB_TASK_RUNNING;
 	task->speed = speed;
 	task->start_sec = at_sec;
+	array->stuck = false;
 	if (task->node != LB_NO_NODE)
 		array->promises[node].due_sec = NAN;
 }

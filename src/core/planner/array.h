@@ -69,6 +69,7 @@ typedef struct {
 	lb_patience_t patience;
 	lb_promise_t *promises; /* one for each node */
 	uint32_t node_count;
+	bool stuck; /* a start was long overdue, and none has happened since */
 } lb_array_t;
 
 /* Copies its arguments. work may be NULL. Returns NULL without memory. */

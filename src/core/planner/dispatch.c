@@ -40,7 +40,8 @@ static void _fill_queues(const lb_draft_t *draft, lb_dispatch_t *dispatch)
 
 	for (uint32_t s = 0; s < draft->site_count; s++) {
 		dispatch->queues[s] =
-			(lb_queue_t){draft->sites[s].node, first, first};
+			(lb_queue_t){draft->sites[s].node, first, first,
+				     !draft->sites[s].lane_count};
 		first += draft->sites[s].task_count;
 	}
 	for (uint32_t i = 0; i < draft->pending_count; i++) {

@@ -10,6 +10,7 @@
 typedef struct {
 	uint32_t node;
 	uint32_t first, end; /* its part of lb_dispatch_t.order */
+	bool unweighed; /* other jobs hold it for longer than the plan looks */
 } lb_queue_t;
 
 /* One block of memory: free() releases it. Tasks go by their array index. */

@@ -8,6 +8,9 @@
 #include "core/planner/draft.h"
 #include "core/planner/patience.h"
 
+/* Slurm starts a due task sooner, unless something unseen holds the array. */
+#define STUCK_AFTER_SEC 2.5
+
 static void _clear(lb_draft_t *draft)
 {
 	free(draft->pending);
@@ -104,6 +107,23 @@ static int _draft_tasks(lb_draft_t *draft)
 	return rc;
 }
 
+static int _compare_starts(const void *left, const void *right)
+{
+	const lb_placement_t *a = left, *b = right;
+
+	if (a->start_sec != b->start_sec)
+		return a->start_sec > b->start_sec ? 1 : -1;
+	return (a->node > b->node) - (a->node < b->node);
+}
+
+/* With no hints, the user's order may be all that says which are long. */
+static void _keep_index_order(lb_draft_t *draft)
+{
+	if (!draft->array->has_work && !draft->array->pair_count)
+		qsort(draft->placed, draft->pending_count,
+		      sizeof(lb_placement_t), _compare_starts);
+}
+
 /* Later arrays are planned around this one. */
 static int _hold_lanes(lb_draft_t *draft)
 {
@@ -162,6 +182,8 @@ static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
 		else if (isnan(*due_sec))
 			*due_sec = draft->request->now_sec;
 		dispatch->due_sec = fmax(dispatch->due_sec, *due_sec);
+		draft->array->stuck |=
+			draft->request->now_sec > *due_sec + STUCK_AFTER_SEC;
 
 		if (!open || site->task_count || !dispatch->strict)
 			continue;
@@ -222,15 +244,17 @@ static lb_dispatch_t *_plan(lb_draft_t *draft, lb_error_t *err)
 		return NULL;
 	}
 	if (lb_draft_sites(draft) || lb_draft_solve(draft, err) ||
-	    lb_draft_fill(draft, may_decline) ||
-	    !(dispatch = lb_draft_dispatch(draft)))
+	    lb_draft_fill(draft, may_decline))
+		return NULL;
+	_keep_index_order(draft);
+	if (!(dispatch = lb_draft_dispatch(draft)))
 		return NULL;
 
 	placed = draft->placed[0].node != LB_NO_NODE;
 	dispatch->strict = placed && may_decline && !draft->limited;
 	dispatch->timed = placed && lb_estimates_credible(draft->array);
 	_note_wait(draft, dispatch);
-	if (_hold_lanes(draft)) {
+	if (!draft->array->stuck && _hold_lanes(draft)) {
 		free(dispatch);
 		return NULL;
 	}

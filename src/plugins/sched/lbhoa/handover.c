@@ -108,11 +108,12 @@ static uint32_t _pass_count(void)
 			       __ATOMIC_RELAXED);
 }
 
-void lb_hand_over(lb_posting_t *posting)
+lb_handover_t lb_hand_over(lb_posting_t *posting)
 {
 	pin_t *pins = xcalloc(posting->notice_count + 1, sizeof(*pins));
 	double timeout_sec;
 	uint32_t pass_count;
+	bool passed;
 
 	lock_slurmctld(locks);
 	for (uint32_t n = 0; n < posting->notice_count; n++)
@@ -125,7 +126,7 @@ void lb_hand_over(lb_posting_t *posting)
 	schedule(false);
 	timeout_sec = lb_now_sec() + PASS_TIMEOUT_SEC;
 	while (_pass_count() == pass_count && lb_now_sec() < timeout_sec &&
-	       !slurmctld_config.shutdown_time)
+	       !posting->pin_outdated && !slurmctld_config.shutdown_time)
 		usleep(POLL_USEC);
 
 	lock_slurmctld(locks);
@@ -135,6 +136,11 @@ void lb_hand_over(lb_posting_t *posting)
 		posting->notices[n].pinned = false;
 	}
 	posting->handing_over = false;
+	passed = _pass_count() != pass_count;
 	unlock_slurmctld(locks);
 	xfree(pins);
+	if (passed)
+		return LB_HANDED_OVER;
+	return posting->pin_outdated ? LB_HANDOVER_CUT_SHORT
+				     : LB_HANDOVER_TIMED_OUT;
 }

@@ -17,7 +17,13 @@
 /* Whether the array passes over a node, and has no start of its own due. */
 bool lb_hands_over(const lb_notice_t *notice);
 
+typedef enum {
+	LB_HANDED_OVER,
+	LB_HANDOVER_CUT_SHORT, /* the plans need remaking first */
+	LB_HANDOVER_TIMED_OUT  /* Slurm is putting its passes off */
+} lb_handover_t;
+
 /* Pin, wait for one pass, and unpin. The caller holds no lock. */
-void lb_hand_over(lb_posting_t *posting);
+lb_handover_t lb_hand_over(lb_posting_t *posting);
 
 #endif

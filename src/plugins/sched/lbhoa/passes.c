@@ -11,6 +11,9 @@
 #define REPEAT_SEC 1.2
 /* Our passes take at most about a fifth of the scheduler's time. */
 #define PASS_SPACING 4
+/* A pin blocks its array: under CompleteWait or max_rpc_cnt, backfill must do.
+ */
+#define BACK_OFF_SEC 60.0
 
 /* Whether the plan has a start due that still needs a pass. */
 static bool _start_is_due(lb_tracked_t *tracked, const lb_dispatch_t *dispatch,
@@ -78,6 +81,16 @@ static uint64_t _handover_state(const lb_snapshot_t *snapshot,
 		       : 0;
 }
 
+/* Returns whether the pass is still owed. */
+static bool _hand_over(lb_passes_t *passes, lb_posting_t *posting)
+{
+	lb_handover_t outcome = lb_hand_over(posting);
+
+	if (outcome == LB_HANDOVER_TIMED_OUT)
+		passes->resume_sec = lb_now_sec() + BACK_OFF_SEC;
+	return outcome == LB_HANDOVER_CUT_SHORT;
+}
+
 double lb_ask_for_pass(lb_passes_t *passes, lb_tracker_t *tracker,
 		       const lb_snapshot_t *snapshot, lb_posting_t *posting)
 {
@@ -101,11 +114,11 @@ double lb_ask_for_pass(lb_passes_t *passes, lb_tracker_t *tracker,
 	if (now_sec < passes->next_sec)
 		return fmin(again_sec, passes->next_sec);
 
-	if (state)
-		lb_hand_over(posting);
+	passes->owed = false;
+	if (state && now_sec >= passes->resume_sec)
+		passes->owed = _hand_over(passes, posting);
 	else
 		schedule(false);
-	passes->owed = false;
 	passes->next_sec =
 		now_sec +
 		PASS_SPACING * slurmctld_diag_stats.schedule_cycle_last / 1e6;

@@ -15,6 +15,7 @@ typedef struct {
 	uint64_t handed; /* what the last hand-over saw */
 	double handed_sec;
 	bool handed_twice;
+	double resume_sec; /* no hand-over before this */
 } lb_passes_t;
 
 /*

@@ -54,14 +54,19 @@ static char *_describe(const lb_dispatch_t *dispatch, time_t now, bool enforced)
 	return text;
 }
 
-static int _explain_task(void *element, void *arg)
+static void _explain_tasks(const lb_tracked_t *tracked,
+			   const lb_snapshot_t *snapshot)
 {
-	job_record_t *job = element;
-	const lb_tracked_t *tracked = arg;
+	size_t count;
+	const lb_seen_task_t *tasks =
+		lb_snapshot_tasks(snapshot, tracked->id, &count);
 
-	if (lb_array_id(job) == tracked->id)
-		lb_explain(job, tracked->explained);
-	return 0;
+	for (size_t t = 0; t < count; t++) {
+		job_record_t *job = find_job_record(tasks[t].job_id);
+
+		if (job)
+			lb_explain(job, tracked->explained);
+	}
 }
 
 /*
@@ -94,7 +99,7 @@ void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 		xfree(tracked->explained);
 		tracked->explained = text;
 		if (lb_explain(meta, text) && tracked->problem) {
-			list_for_each(job_list, _explain_task, tracked);
+			_explain_tasks(tracked, snapshot);
 			last_job_update = time(NULL);
 		}
 	}

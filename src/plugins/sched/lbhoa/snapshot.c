@@ -21,13 +21,29 @@ typedef struct {
 	lb_gres_kinds_t kinds;
 } walk_t;
 
+/* Any reason that is missing here makes the array lb_array_t.stuck. */
+static bool _waits_for_more_than_nodes(const job_record_t *job)
+{
+	switch (job->state_reason) {
+	case WAIT_DEPENDENCY:
+	case WAIT_DEP_INVALID:
+	case FAIL_ACCOUNT:
+	case FAIL_QOS:
+		return true;
+	case WAIT_PART_TIME_LIMIT:
+	case WAIT_PART_NODE_LIMIT:
+		return !job->part_ptr_list;
+	default:
+		return false;
+	}
+}
+
 static bool _could_start(const job_record_t *job, time_t now)
 {
 	return IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) &&
 	       job->priority && job->details && job->part_ptr &&
 	       job->details->begin_time <= now &&
-	       job->state_reason != WAIT_DEPENDENCY &&
-	       job->state_reason != WAIT_DEP_INVALID;
+	       !_waits_for_more_than_nodes(job);
 }
 
 static bool _holds_nodes(const job_record_t *job)
@@ -184,6 +200,7 @@ static int _copy_job(void *element, void *arg)
 		_copy_holdings(walk, job);
 	if (job->array_task_id != NO_VAL && !lb_is_meta_record(job))
 		snapshot->tasks[snapshot->task_count++] = (lb_seen_task_t){
+			.job_id = job->job_id,
 			.array_id = job->array_job_id,
 			.index = job->array_task_id,
 			.node = lb_first_node(job),

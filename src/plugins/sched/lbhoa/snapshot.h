@@ -31,7 +31,7 @@ typedef struct {
 
 /* A task with a job record of its own. */
 typedef struct {
-	uint32_t array_id, index, node;
+	uint32_t job_id, array_id, index, node;
 	lb_task_state_t state; /* PENDING only if it could start */
 	double start_sec, end_sec;
 } lb_seen_task_t;

@@ -66,14 +66,15 @@ static void _await_news(lb_planner_t *planner, double until_sec)
 static void *_open_select_plugin(void)
 {
 	slurmctld_lock_t locks = {.conf = READ_LOCK};
-	bool configured;
+	const char *file_name = NULL;
 
 	lock_slurmctld(locks);
-	configured = !xstrcmp(slurm_conf.select_type, "select/adaptive");
+	if (!xstrcmp(slurm_conf.select_type, "select/adaptive"))
+		file_name = "select_adaptive.so";
+	else if (!xstrcmp(slurm_conf.select_type, "select/adaptive_cons_tres"))
+		file_name = "select_adaptive_cons_tres.so";
 	unlock_slurmctld(locks);
-	return configured
-		       ? dlopen("select_adaptive.so", RTLD_LAZY | RTLD_NOLOAD)
-		       : NULL;
+	return file_name ? dlopen(file_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 }
 
 static void *_run(void *arg)

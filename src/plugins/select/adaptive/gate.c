@@ -39,10 +39,12 @@ static void _hide_wanted_nodes(const lb_test_t *test,
 	}
 }
 
+/* A busy node that was not weighed is still worth reserving. */
 static void _drop_declined_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 {
 	for (uint32_t q = 0; q < dispatch->queue_count; q++)
-		if (!_wanted(dispatch, &dispatch->queues[q], test->job))
+		if (!dispatch->queues[q].unweighed &&
+		    !_wanted(dispatch, &dispatch->queues[q], test->job))
 			bit_clear(test->nodes, dispatch->queues[q].node);
 }
 
@@ -122,6 +124,9 @@ static int _try_other_nodes(const lb_test_t *test, const lb_posting_t *posting,
 
 	if (test->preemptable && !_fits_as_it_is(test))
 		return lb_cons_tres_test(test);
+	/* Any other is asleep, and stock would take the declined one first. */
+	if (dispatch->declining)
+		return ESLURM_NODES_BUSY;
 	others.preemptable = NULL;
 	for (uint32_t q = 0; q < dispatch->queue_count; q++) {
 		const lb_queue_t *queue = &dispatch->queues[q];

@@ -155,6 +155,8 @@ void lb_notices_job_ran(const job_record_t *job, bool ended)
 	if (!posting || !posting->planning)
 		return;
 	notice = lb_posting_notice(posting, lb_array_id(job));
+	if (notice && notice->pinned && ended)
+		posting->pin_outdated = true;
 	if (notice && notice->verdict == LB_VERDICT_PLAN &&
 	    news.event_count < MAX_EVENTS) {
 		/* Double the room whenever the count is a power of two. */

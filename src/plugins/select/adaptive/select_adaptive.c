@@ -11,8 +11,14 @@
 #include "plugins/select/adaptive/notices.h"
 
 const char plugin_name[] = "Adaptive node selection plugin";
+/* Slurm allows dynamic nodes only if the name contains "cons_tres". */
+#ifdef LB_LONG_NAME
+const char plugin_type[] = "select/adaptive_cons_tres";
+const uint32_t plugin_id = LB_SELECT_PLUGIN_ID + 1;
+#else
 const char plugin_type[] = "select/adaptive";
 const uint32_t plugin_id = LB_SELECT_PLUGIN_ID;
+#endif
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
 int init(void)

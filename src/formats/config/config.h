@@ -8,27 +8,22 @@
 #include <stddef.h>
 
 #include "core/error.h"
+#include "core/knowledge/calendar.h"
+#include "core/knowledge/load.h"
+#include "core/policy/rules.h"
+#include "formats/note.h"
 
 typedef enum {
 	LB_MODE_ENFORCE,
 	LB_MODE_ADVISE
 } lb_mode_t;
 
-typedef enum {
-	LB_LOAD_AGENT,
-	LB_LOAD_CALENDAR,
-	LB_LOAD_SLURM,
-	LB_LOAD_SOURCE_COUNT
-} lb_load_source_t;
-
-typedef struct {
-	lb_load_source_t order[LB_LOAD_SOURCE_COUNT]; /* most trusted first */
-	unsigned count;				      /* 0 for none */
-} lb_load_sources_t;
-
 typedef struct {
 	char *name; /* NULL for a node that the file does not name */
 	double speed;
+	bool speed_given;
+	double bandwidth_bps; /* 0 if it is not given */
+	uint32_t calendar;    /* 0 for none, or its place in calendars plus 1 */
 } lb_node_config_t;
 
 typedef struct {
@@ -37,7 +32,15 @@ typedef struct {
 	lb_node_config_t *nodes;  /* in strcmp() order, each once */
 	size_t node_count;
 	lb_load_sources_t load_sources;
+	lb_policy_t policy;
+	lb_calendar_t **calendars; /* nodes with equal ones share one */
+	uint32_t calendar_count;
 } lb_config_t;
+
+/* What the rules for default types match on. Any may be NULL. */
+typedef struct {
+	const char *partition, *qos, *name, *comment;
+} lb_job_facts_t;
 
 /*
  * A file that does not exist gives the defaults. Returns NULL with err set to
@@ -59,5 +62,10 @@ void lb_config_free(lb_config_t *config);
 /* Never NULL: a node that the file does not name gets the defaults. */
 const lb_node_config_t *lb_config_node(const lb_config_t *config,
 				       const char *name);
+
+/* The first rule that matches, which sets *origin; or LB_TYPE_NONE. */
+lb_job_type_t lb_config_default_type(const lb_config_t *config,
+				     const lb_job_facts_t *job,
+				     lb_origin_t *origin);
 
 #endif

@@ -14,6 +14,7 @@
 const lb_config_t lb_config_defaults = {
 	.mode = LB_MODE_ENFORCE,
 	.max_plan_wait_sec = 60 * 60,
+	.policy = LB_DEFAULT_POLICY,
 	.load_sources = {{LB_LOAD_AGENT, LB_LOAD_CALENDAR, LB_LOAD_SLURM}, 3},
 };
 

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "core/knowledge/load.h"
+
+#include <math.h>
+
+lb_figure_t lb_believe(const lb_load_sources_t *trusted,
+		       const lb_reading_t readings[LB_LOAD_SOURCE_COUNT],
+		       lb_quantity_t quantity, double now_sec)
+{
+	for (unsigned s = 0; s < trusted->count; s++) {
+		lb_load_source_t source = trusted->order[s];
+		const lb_sample_t *sample = &readings[source].of[quantity];
+
+		/* A clock that steps back must not make a sample immortal. */
+		if (fabs(now_sec - sample->at_sec) < sample->life_sec)
+			return (lb_figure_t){sample->value, sample->at_sec,
+					     source};
+	}
+	return (lb_figure_t){.source = LB_FROM_NOWHERE};
+}
+
+bool lb_trusts(const lb_load_sources_t *trusted, lb_load_source_t source)
+{
+	for (unsigned s = 0; s < trusted->count; s++)
+		if (trusted->order[s] == source)
+			return true;
+	return false;
+}
+
+const char *lb_source_name(lb_load_source_t source)
+{
+	static const char *const names[] = {[LB_LOAD_AGENT] = "agent",
+					    [LB_LOAD_CALENDAR] = "calendar",
+					    [LB_LOAD_SLURM] = "slurm",
+					    [LB_FROM_CONFIG] = "config",
+					    [LB_FROM_ALLOCATIONS] =
+						    "allocations",
+					    [LB_FROM_NOWHERE] = "none"};
+
+	return names[source];
+}

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "core/policy/node.h"
+
+#include <math.h>
+
+/* Above the 32 bits of a node's weight, from the least reason to pass it by. */
+#define TIER_CROWDED ((uint64_t) 1 << 32)
+#define TIER_ASLEEP ((uint64_t) 1 << 33)
+#define TIER_NET_HEAVY ((uint64_t) 1 << 34)
+
+lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query)
+{
+	const lb_outlook_t *outlook = node->outlook;
+	lb_figure_t busy = node->figures[LB_BUSY];
+
+	for (uint32_t r = 0; outlook && r < outlook->rise_count; r++) {
+		const lb_rise_t *rise = &outlook->rises[r];
+
+		if (!(rise->at_sec < query->now_sec + query->duration_sec))
+			break;
+		if (rise->busy > busy.value &&
+		    (query->cap == LB_CAP_AHEAD ||
+		     query->duration_sec <= rise->longest_gap_sec))
+			busy = (lb_figure_t){rise->busy, 0, LB_LOAD_CALENDAR};
+	}
+	return busy;
+}
+
+uint32_t lb_node_allowed(const lb_node_state_t *node, const lb_query_t *query)
+{
+	if (query->cap == LB_CAP_NONE)
+		return node->cpus;
+	return lb_allowed_cpus(&query->policy->cpu, node->cpus,
+			       lb_node_busy(node, query).value);
+}
+
+uint32_t lb_node_needed(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return query->whole_node ? node->cpus : query->cpus;
+}
+
+bool lb_node_admits(const lb_node_state_t *node, const lb_query_t *query)
+{
+	uint32_t allowed = lb_node_allowed(node, query);
+
+	return allowed == node->cpus ||
+	       node->held_cpus + lb_node_needed(node, query) <= allowed;
+}
+
+static lb_figure_t _speed(const lb_node_state_t *node, const lb_query_t *query,
+			  lb_figure_t busy)
+{
+	lb_figure_t speed = node->figures[LB_SPEED];
+
+	busy.value = lb_effective_speed(&query->policy->cpu, speed.value,
+					busy.value);
+	return busy.value < speed.value ? busy : speed;
+}
+
+static lb_figure_t _total_speed(const lb_node_state_t *node,
+				const lb_query_t *query, lb_figure_t busy)
+{
+	uint32_t allowed =
+		lb_allowed_cpus(&query->policy->cpu, node->cpus, busy.value);
+	lb_figure_t total = _speed(node, query, busy);
+
+	total.value *=
+		allowed > node->held_cpus ? allowed - node->held_cpus : 0;
+	return total;
+}
+
+static lb_figure_t _memory(const lb_node_state_t *node)
+{
+	lb_figure_t measured = node->figures[LB_AVAIL_MB];
+
+	measured.value -= (double) node->charged_mb;
+	if (measured.source != LB_FROM_NOWHERE &&
+	    measured.value < (double) node->unallocated_mb)
+		return measured;
+	return (lb_figure_t){(double) node->unallocated_mb, 0,
+			     LB_FROM_ALLOCATIONS};
+}
+
+/* Network jobs that no sample shows yet are taken to share what is free. */
+static lb_figure_t _bandwidth(const lb_node_state_t *node)
+{
+	lb_figure_t link = node->figures[LB_BANDWIDTH_BPS];
+	lb_figure_t used = node->figures[LB_NET_USED];
+	lb_figure_t left = used.source == LB_FROM_NOWHERE ? link : used;
+
+	left.value =
+		link.value * (1 - used.value) / (1 + node->charged_net_jobs);
+	return left;
+}
+
+static lb_figure_t _merit(const lb_node_state_t *node, const lb_query_t *query,
+			  lb_figure_t busy)
+{
+	switch (query->heuristic) {
+	case LB_HEURISTIC_CPU:
+		return _speed(node, query, busy);
+	case LB_HEURISTIC_PARALLEL:
+		return _total_speed(node, query, busy);
+	case LB_HEURISTIC_MEM:
+		return _memory(node);
+	case LB_HEURISTIC_NET:
+		return _bandwidth(node);
+	case LB_HEURISTIC_LEAST_LOADED:
+		busy.value = 1 - busy.value;
+		return busy;
+	default:
+		return (lb_figure_t){.source = LB_FROM_NOWHERE};
+	}
+}
+
+lb_figure_t lb_node_merit(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return _merit(node, query, lb_node_busy(node, query));
+}
+
+static uint64_t _tier(const lb_node_state_t *node, const lb_query_t *query)
+{
+	const lb_policy_t *policy = query->policy;
+	uint64_t tier = policy->weight_first ? node->weight : 0;
+
+	if (node->job_count > policy->skip_above_jobs)
+		tier |= TIER_CROWDED;
+	if (node->asleep)
+		tier |= TIER_ASLEEP;
+	if (query->heuristic == LB_HEURISTIC_NET &&
+	    lb_classify(&policy->net, node->figures[LB_NET_USED].value) ==
+		    LB_HEAVY)
+		tier |= TIER_NET_HEAVY;
+	return node->held_cpus >= node->cpus ? LB_TIER_FULL : tier;
+}
+
+lb_rank_t lb_node_rank(const lb_node_state_t *node, const lb_query_t *query)
+{
+	lb_figure_t busy = lb_node_busy(node, query);
+	lb_rank_t rank = {.tier = _tier(node, query),
+			  .cost = -_merit(node, query, busy).value,
+			  .weight = node->weight};
+
+	if (node->cpus)
+		rank.used = (float) (busy.value +
+				     (double) node->held_cpus / node->cpus);
+	return rank;
+}

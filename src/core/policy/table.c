@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "core/policy/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NOT_LISTED UINT32_MAX
+
+typedef struct {
+	lb_candidate_t *entries; /* ranked for a job of no length */
+	uint32_t count;
+	bool *is_stale; /* by node */
+	uint32_t *stale;
+	uint32_t stale_count;
+} order_t;
+
+struct lb_table {
+	const lb_policy_t *policy;
+	lb_node_state_t *nodes;
+	order_t orders[LB_HEURISTIC_COUNT];
+	lb_candidate_t *scratch;
+	uint32_t *loaded, *place_in_loaded;
+	uint32_t loaded_count;
+};
+
+lb_table_t *lb_table_create(uint32_t node_count, const lb_policy_t *policy)
+{
+	lb_table_t *table = calloc(1, sizeof(*table));
+	size_t count = (size_t) node_count + 1;
+	bool whole;
+
+	if (!table)
+		return NULL;
+	table->policy = policy;
+	table->nodes = calloc(count, sizeof(lb_node_state_t));
+	table->scratch = calloc(count, sizeof(lb_candidate_t));
+	table->loaded = calloc(count, sizeof(uint32_t));
+	table->place_in_loaded = calloc(count, sizeof(uint32_t));
+	whole = table->nodes && table->scratch && table->loaded &&
+		table->place_in_loaded;
+	for (int h = 1; h < LB_HEURISTIC_COUNT; h++) {
+		order_t *order = &table->orders[h];
+
+		order->entries = calloc(count, sizeof(lb_candidate_t));
+		order->is_stale = calloc(count, sizeof(bool));
+		order->stale = calloc(count, sizeof(uint32_t));
+		whole &= order->entries && order->is_stale && order->stale;
+	}
+	if (!whole) {
+		lb_table_free(table);
+		return NULL;
+	}
+	memset(table->place_in_loaded, 0xff, count * sizeof(uint32_t));
+	return table;
+}
+
+void lb_table_free(lb_table_t *table)
+{
+	if (!table)
+		return;
+	for (int h = 1; h < LB_HEURISTIC_COUNT; h++) {
+		free(table->orders[h].entries);
+		free(table->orders[h].is_stale);
+		free(table->orders[h].stale);
+	}
+	free(table->nodes);
+	free(table->scratch);
+	free(table->loaded);
+	free(table->place_in_loaded);
+	free(table);
+}
+
+const lb_node_state_t *lb_table_node(const lb_table_t *table, uint32_t node)
+{
+	return &table->nodes[node];
+}
+
+static void _list_if_loaded(lb_table_t *table, uint32_t node)
+{
+	const lb_node_state_t *state = &table->nodes[node];
+	uint32_t place = table->place_in_loaded[node];
+	bool loaded =
+		state->figures[LB_BUSY].value > table->policy->cpu.light ||
+		(state->outlook && state->outlook->rise_count);
+
+	if (loaded && place == NOT_LISTED) {
+		table->place_in_loaded[node] = table->loaded_count;
+		table->loaded[table->loaded_count++] = node;
+	} else if (!loaded && place != NOT_LISTED) {
+		table->loaded[place] = table->loaded[--table->loaded_count];
+		table->place_in_loaded[table->loaded[place]] = place;
+		table->place_in_loaded[node] = NOT_LISTED;
+	}
+}
+
+void lb_table_set(lb_table_t *table, uint32_t node,
+		  const lb_node_state_t *state)
+{
+	table->nodes[node] = *state;
+	_list_if_loaded(table, node);
+	for (int h = 1; h < LB_HEURISTIC_COUNT; h++) {
+		order_t *order = &table->orders[h];
+
+		if (!order->is_stale[node])
+			order->stale[order->stale_count++] = node;
+		order->is_stale[node] = true;
+	}
+}
+
+const uint32_t *lb_table_loaded(const lb_table_t *table, uint32_t *count)
+{
+	*count = table->loaded_count;
+	return table->loaded;
+}
+
+static int _compare(const void *left, const void *right)
+{
+	const lb_candidate_t *a = left, *b = right;
+	int order = lb_compare_ranks(&a->rank, &b->rank);
+
+	return order ? order : (a->node > b->node) - (a->node < b->node);
+}
+
+/* Where the candidate belongs among count sorted ones. */
+static uint32_t _place(const lb_candidate_t *sorted, uint32_t count,
+		       const lb_candidate_t *candidate)
+{
+	uint32_t low = 0;
+
+	while (low < count) {
+		uint32_t middle = low + (count - low) / 2;
+
+		if (_compare(&sorted[middle], candidate) < 0)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
+/* Take the stale nodes out, rank them anew and merge them back in. */
+static void _refresh(lb_table_t *table, lb_heuristic_t heuristic)
+{
+	lb_query_t query = {.policy = table->policy, .heuristic = heuristic};
+	order_t *order = &table->orders[heuristic];
+	lb_candidate_t *entries = order->entries, *fresh = table->scratch;
+	uint32_t kept = 0;
+
+	for (uint32_t e = 0; e < order->count; e++)
+		if (!order->is_stale[entries[e].node])
+			entries[kept++] = entries[e];
+	for (uint32_t s = 0; s < order->stale_count; s++) {
+		uint32_t node = order->stale[s];
+
+		fresh[s] = (lb_candidate_t){
+			lb_node_rank(&table->nodes[node], &query), node};
+		order->is_stale[node] = false;
+	}
+	qsort(fresh, order->stale_count, sizeof(*fresh), _compare);
+	order->count = kept + order->stale_count;
+	for (uint32_t s = order->stale_count; s--;) {
+		uint32_t place = _place(entries, kept, &fresh[s]);
+
+		memmove(entries + place + s + 1, entries + place,
+			(kept - place) * sizeof(*entries));
+		entries[place + s] = fresh[s];
+		kept = place;
+	}
+	order->stale_count = 0;
+}
+
+/* Above 0, which is the cost in the ready order. */
+static double _lot(uint64_t seed, uint32_t node)
+{
+	uint64_t bits = (seed + node) * 0x9e3779b97f4a7c15ULL;
+
+	bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93ULL;
+	return 1 + (double) (uint32_t) ((bits ^ bits >> 32) *
+						0xd6e8feb86659fd93ULL >>
+					32);
+}
+
+static bool _has_room(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return query->memory_mb <= node->unallocated_mb &&
+	       node->held_cpus + lb_node_needed(node, query) <=
+		       lb_node_allowed(node, query);
+}
+
+/*
+ * A calendar or a lot can make a node worse for this job than the ready order
+ * says, but never better. So the walk ends at the first node that could not
+ * make the list even at its ready rank.
+ */
+uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
+		       const lb_offer_t *offer, lb_candidate_t *best,
+		       uint32_t most)
+{
+	const order_t *order = &table->orders[query->heuristic];
+	uint32_t count = 0;
+
+	if (order->stale_count)
+		_refresh(table, query->heuristic);
+	for (uint32_t e = 0; e < order->count && most; e++) {
+		lb_candidate_t next = order->entries[e];
+		const lb_node_state_t *node = &table->nodes[next.node];
+		uint32_t place;
+
+		if (next.rank.tier >= LB_TIER_FULL ||
+		    (count == most && _compare(&next, &best[most - 1]) > 0))
+			break;
+		if (query->heuristic == LB_HEURISTIC_RANDOM) {
+			next.rank.cost = _lot(query->seed, next.node);
+			if (count == most &&
+			    _compare(&next, &best[most - 1]) > 0)
+				continue;
+		}
+		if (!offer->has(offer->nodes, next.node) ||
+		    !_has_room(node, query))
+			continue;
+		if (node->outlook && query->heuristic != LB_HEURISTIC_RANDOM)
+			next.rank = lb_node_rank(node, query);
+		if (count == most && _compare(&next, &best[most - 1]) > 0)
+			continue;
+		count -= count == most;
+		place = _place(best, count, &next);
+		memmove(best + place + 1, best + place,
+			(count++ - place) * sizeof(*best));
+		best[place] = next;
+	}
+	return count;
+}

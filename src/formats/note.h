@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Why a job is where it is, as select/adaptive writes it into SystemComment and
- * `lbhoa why` reads it back: doc/placement.md. Links only libc and libm.
+ * `lbhoa why` reads it back: doc/command.md. Links only libc and libm.
  */
 
 #ifndef LBHOA_FORMATS_NOTE_H
@@ -69,7 +69,8 @@ typedef struct {
 
 /*
  * The text between the prefix and the ';'. What has no room is left out, whole
- * clauses at a time, but never the hold or the problem.
+ * clauses at a time, but never the hold or the problem, which may be cut short.
+ * advice alone gives an empty text.
  */
 void lb_note_write(const lb_note_t *note, char text[LB_NOTE_TEXT_BYTES + 1]);
 
@@ -78,5 +79,8 @@ void lb_note_write(const lb_note_t *note, char text[LB_NOTE_TEXT_BYTES + 1]);
  * with *note all zero, if that is missing or is not a note: a plan's text, say.
  */
 bool lb_note_read(const char *system_comment, lb_note_t *note);
+
+/* Our part, whatever it says, without the prefix and the ';'; or NULL. */
+const char *lb_note_find(const char *system_comment, size_t *len);
 
 #endif

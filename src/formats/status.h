@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The nodes as select/adaptive sees them, in the flat file that it writes and
- * `lbhoa nodes` reads: doc/placement.md. Links only libc and libm.
+ * `lbhoa nodes` reads: doc/command.md. Links only libc and libm.
  */
 
 #ifndef LBHOA_FORMATS_STATUS_H

@@ -21,7 +21,7 @@ typedef int32_t (*lb_utc_offset_fn)(int64_t time_sec);
 typedef struct {
 	double at_sec;
 	double busy; /* 0 to 1 */
-	/* The longest stretch ahead that stays below busy. */
+	/* The longest stretch ahead that stays below busy, as far as read. */
 	double longest_gap_sec;
 } lb_rise_t;
 
@@ -43,7 +43,8 @@ lb_outlook_t lb_calendar_outlook(const lb_calendar_t *calendar, double now_sec,
 
 /*
  * The first moment, from now on, at which the calendar stays at or below
- * max_busy for duration_sec, which may be 0. INFINITY if it sees none.
+ * max_busy for duration_sec, which may be 0. INFINITY if it sees none. If it
+ * sees nothing above max_busy, that is now, however long the duration.
  */
 double lb_calendar_opens_sec(const lb_calendar_t *calendar, double now_sec,
 			     double max_busy, double duration_sec,

@@ -26,6 +26,8 @@ typedef struct {
 	uint32_t calendar;    /* 0 for none, or its place in calendars plus 1 */
 } lb_node_config_t;
 
+typedef struct lb_type_rules lb_type_rules_t;
+
 typedef struct {
 	lb_mode_t mode;
 	double max_plan_wait_sec; /* INFINITY for UNLIMITED */
@@ -35,9 +37,13 @@ typedef struct {
 	lb_policy_t policy;
 	lb_calendar_t **calendars; /* nodes with equal ones share one */
 	uint32_t calendar_count;
+	lb_type_rules_t *type_rules; /* NULL without a DefaultType line */
 } lb_config_t;
 
-/* What the rules for default types match on. Any may be NULL. */
+/*
+ * What the rules for default types match on. Any may be NULL. partition is the
+ * one being tried, not the list that the job asked for.
+ */
 typedef struct {
 	const char *partition, *qos, *name, *comment;
 } lb_job_facts_t;

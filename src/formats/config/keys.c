@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "core/hints/words.h"
 #include "core/number.h"
+#include "formats/config/values.h"
 
 #define MIN_SPEED 1e-3
 #define MAX_SPEED 1e6
@@ -20,22 +22,14 @@ const lb_config_t lb_config_defaults = {
 
 const lb_node_config_t lb_node_config_defaults = {.speed = 1};
 
-/* The place of text[0..len) in words, which ends with NULL; or -1. */
-static int find_word(const char *const *words, const char *text, size_t len)
-{
-	for (int i = 0; words[i]; i++)
-		if (strlen(words[i]) == len &&
-		    !strncasecmp(text, words[i], len))
-			return i;
-	return -1;
-}
+static const char *const endless[] = {"unlimited", "infinite", "-1", NULL};
 
 static bool read_mode(const char *text, void *field)
 {
 	static const char *const words[] = {[LB_MODE_ENFORCE] = "enforce",
 					    [LB_MODE_ADVISE] = "advise",
 					    NULL};
-	int mode = find_word(words, text, strlen(text));
+	int mode = lb_find_word(words, span_of(text));
 
 	if (mode >= 0)
 		*(lb_mode_t *) field = (lb_mode_t) mode;
@@ -54,7 +48,7 @@ static bool read_load_sources(const char *text, void *field)
 
 	while (more) {
 		size_t len = strcspn(text, ",");
-		int source = find_word(words, text, len);
+		int source = lb_find_word(words, (span_t){text, len});
 
 		if (source < 0 || seen[source])
 			return false;
@@ -86,14 +80,12 @@ static size_t read_clock(const char *text, uint32_t parts[3])
 /* As Slurm's time limits: m, m:s, h:m:s, d-h, d-h:m or d-h:m:s. */
 static bool read_duration_sec(const char *text, void *field)
 {
-	static const char *const endless[] = {"unlimited", "infinite", "-1",
-					      NULL};
 	const char *dash = strchr(text, '-');
 	uint32_t days = 0, parts[3] = {0};
 	double *sec = field;
 	size_t count;
 
-	if (find_word(endless, text, strlen(text)) >= 0) {
+	if (lb_find_word(endless, span_of(text)) >= 0) {
 		*sec = INFINITY;
 		return true;
 	}
@@ -117,34 +109,104 @@ static bool read_speed(const char *text, void *field)
 	       *speed >= MIN_SPEED;
 }
 
+static bool read_bandwidth_bps(const char *text, void *field)
+{
+	return lb_read_bandwidth_bps(span_of(text), field);
+}
+
+static bool read_heuristic(const char *text, void *field)
+{
+	static const lb_heuristic_t by_type[] = {
+		[LB_TYPE_NONE] = LB_HEURISTIC_NONE,
+		[LB_TYPE_CPU] = LB_HEURISTIC_CPU,
+		[LB_TYPE_PARALLEL] = LB_HEURISTIC_PARALLEL,
+		[LB_TYPE_MEM] = LB_HEURISTIC_MEM,
+		[LB_TYPE_NET] = LB_HEURISTIC_NET};
+	lb_heuristic_t *heuristic = field;
+	span_t word = span_of(text);
+
+	*heuristic = span_is(word, "random") ? LB_HEURISTIC_RANDOM
+					     : by_type[lb_word_type(word)];
+	return *heuristic != LB_HEURISTIC_NONE || span_is(word, "adaptive");
+}
+
+static bool read_job_count(const char *text, void *field)
+{
+	if (lb_find_word(endless, span_of(text)) < 0)
+		return lb_read_uint32(text, strlen(text), field);
+	*(uint32_t *) field = UINT32_MAX;
+	return true;
+}
+
+static bool read_yes_or_no(const char *text, void *field)
+{
+	static const char *const words[] = {"no", "yes", "false", "true", "off",
+					    "on", "0",	 "1",	  NULL};
+	int place = lb_find_word(words, span_of(text));
+
+	*(bool *) field = place % 2 == 1;
+	return place >= 0;
+}
+
+static bool read_threshold(const char *text, void *field)
+{
+	double *share = field;
+
+	return lb_read_percent(span_of(text), share) && *share < 1;
+}
+
 #define FIELD(type, name) offsetof(type, name), sizeof(((type *) NULL)->name)
 #define GLOBAL(name) false, FIELD(lb_config_t, name)
 #define PER_NODE(name) true, FIELD(lb_node_config_t, name)
 
-const lb_config_key_t lb_config_keys[] = {
-	{"Mode", GLOBAL(mode), read_mode, "enforce or advise"},
-	{"LoadSources", GLOBAL(load_sources), read_load_sources,
-	 "none, or some of agent,calendar,slurm, each once and with no spaces"},
-	{"MaxPlanWait", GLOBAL(max_plan_wait_sec), read_duration_sec,
-	 "whole minutes, m:s, h:m:s, d-h, d-h:m, d-h:m:s or UNLIMITED"},
-	{"Speed", PER_NODE(speed), read_speed,
-	 "a number from 0.001 to 1000000, such as 2 or 1.5"},
-	{0},
-};
+#define DURATION "whole minutes, m:s, h:m:s, d-h, d-h:m, d-h:m:s or UNLIMITED"
+#define THRESHOLD "a percentage below 100, such as 15 or 12.5; below 1, add %"
 
-_Static_assert(sizeof(lb_config_keys) <=
-		       LB_MAX_CONFIG_KEYS * sizeof(lb_config_key_t),
-	       "raise LB_MAX_CONFIG_KEYS");
+const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
+	[LB_KEY_MODE] = {"Mode", GLOBAL(mode), read_mode, "enforce or advise"},
+	[LB_KEY_LOAD_SOURCES] = {"LoadSources", GLOBAL(load_sources),
+				 read_load_sources,
+				 "none, or some of agent,calendar,slurm, each "
+				 "once and with no spaces"},
+	[LB_KEY_MAX_PLAN_WAIT] = {"MaxPlanWait", GLOBAL(max_plan_wait_sec),
+				  read_duration_sec, DURATION},
+	[LB_KEY_MAX_LOAD_DELAY] = {"MaxLoadDelay", GLOBAL(policy.max_delay_sec),
+				   read_duration_sec, DURATION},
+	[LB_KEY_HEURISTIC] = {"Heuristic", GLOBAL(policy.forced),
+			      read_heuristic,
+			      "adaptive, cpu, parallel, mem, net or random"},
+	[LB_KEY_SKIP_ABOVE_JOBS] = {"SkipAboveJobs",
+				    GLOBAL(policy.skip_above_jobs),
+				    read_job_count,
+				    "a whole number or UNLIMITED"},
+	[LB_KEY_WEIGHT_FIRST] = {"WeightFirst", GLOBAL(policy.weight_first),
+				 read_yes_or_no, "yes or no"},
+	[LB_KEY_CPU_LIGHT] = {"CpuLight", GLOBAL(policy.cpu.light),
+			      read_threshold, THRESHOLD},
+	[LB_KEY_CPU_HEAVY] = {"CpuHeavy", GLOBAL(policy.cpu.heavy),
+			      read_threshold, THRESHOLD},
+	[LB_KEY_NET_LIGHT] = {"NetLight", GLOBAL(policy.net.light),
+			      read_threshold, THRESHOLD},
+	[LB_KEY_NET_HEAVY] = {"NetHeavy", GLOBAL(policy.net.heavy),
+			      read_threshold, THRESHOLD},
+	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
+			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
+	[LB_KEY_BANDWIDTH] =
+		{"Bandwidth", PER_NODE(bandwidth_bps), read_bandwidth_bps,
+		 "bits a second from 1K to 1000T, with a unit, such as 100M, "
+		 "2.5G or 10Gbit; not bytes, as GB may be"},
+	[LB_KEY_BUSY] = {"Busy", PER_NODE(calendar), NULL, NULL},
+};
 
 const lb_config_key_t *lb_config_key(const char *name, lb_error_t *err)
 {
-	char known[256] = "NodeName";
-	const lb_config_key_t *key;
+	const lb_config_key_t *key, *end = lb_config_keys + LB_KEY_COUNT;
+	char known[256] = "NodeName, DefaultType";
 
-	for (key = lb_config_keys; key->name; key++)
+	for (key = lb_config_keys; key < end; key++)
 		if (!strcasecmp(name, key->name))
 			return key;
-	for (key = lb_config_keys; key->name; key++) {
+	for (key = lb_config_keys; key < end; key++) {
 		size_t len = strlen(known);
 
 		snprintf(known + len, sizeof(known) - len, ", %s", key->name);

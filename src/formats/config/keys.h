@@ -6,18 +6,33 @@
 
 #include "formats/config/config.h"
 
-#define LB_MAX_CONFIG_KEYS 16
+typedef enum {
+	LB_KEY_MODE,
+	LB_KEY_LOAD_SOURCES,
+	LB_KEY_MAX_PLAN_WAIT,
+	LB_KEY_MAX_LOAD_DELAY,
+	LB_KEY_HEURISTIC,
+	LB_KEY_SKIP_ABOVE_JOBS,
+	LB_KEY_WEIGHT_FIRST,
+	LB_KEY_CPU_LIGHT,
+	LB_KEY_CPU_HEAVY,
+	LB_KEY_NET_LIGHT,
+	LB_KEY_NET_HEAVY,
+	LB_KEY_SPEED,
+	LB_KEY_BANDWIDTH,
+	LB_KEY_BUSY,
+	LB_KEY_COUNT
+} lb_key_id_t;
 
 typedef struct {
 	const char *name;
 	bool per_node; /* a field of lb_node_config_t, not of lb_config_t */
 	size_t offset, size; /* plain data: copied and compared as bytes */
-	bool (*read)(const char *text, void *field);
+	bool (*read)(const char *text, void *field); /* NULL for Busy */
 	const char *expected;
 } lb_config_key_t;
 
-/* Ends with a row that has no name. */
-extern const lb_config_key_t lb_config_keys[];
+extern const lb_config_key_t lb_config_keys[LB_KEY_COUNT];
 
 extern const lb_config_t lb_config_defaults;
 extern const lb_node_config_t lb_node_config_defaults;

@@ -55,30 +55,43 @@ static int compare_mentions(const void *left, const void *right)
 	return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-/*
- * Set one field of a node from its mentions: from those whose own line has
- * the key, or else from those that have it by NodeName=DEFAULT.
- */
+/* Whether one of a node's lines has the key, other than by NodeName=DEFAULT. */
+static bool has_own(const lb_node_lines_t *all,
+		    const lb_node_mention_t *mentions, size_t count,
+		    lb_key_id_t id)
+{
+	for (size_t i = 0; i < count; i++) {
+		const lb_node_line_t *line = &all->lines[mentions[i].line];
+
+		if (line->set_on[id] == line->line)
+			return true;
+	}
+	return false;
+}
+
+/* A node's own values put aside those from NodeName=DEFAULT. */
+static bool applies(const lb_node_line_t *line, lb_key_id_t id, bool any_own)
+{
+	return any_own ? line->set_on[id] == line->line
+		       : line->set_on[id] != NULL;
+}
+
+/* Set one field of a node from its mentions, which must agree. */
 static int merge_key(const lb_node_lines_t *all,
 		     const lb_node_mention_t *mentions, size_t count,
-		     size_t key_index, lb_node_config_t *node, lb_error_t *err)
+		     lb_key_id_t id, lb_node_config_t *node, lb_error_t *err)
 {
-	const lb_config_key_t *key = &lb_config_keys[key_index];
+	const lb_config_key_t *key = &lb_config_keys[id];
 	char *field = (char *) node + key->offset;
+	bool any_own = has_own(all, mentions, count, id);
 	const lb_line_t *first = NULL;
-	bool any_own = false;
 
 	for (size_t i = 0; i < count; i++) {
 		const lb_node_line_t *line = &all->lines[mentions[i].line];
-
-		any_own |= line->set_on[key_index] == line->line;
-	}
-	for (size_t i = 0; i < count; i++) {
-		const lb_node_line_t *line = &all->lines[mentions[i].line];
-		const lb_line_t *set_on = line->set_on[key_index];
+		const lb_line_t *set_on = line->set_on[id];
 		const char *value = (const char *) &line->values + key->offset;
 
-		if (!set_on || (any_own && set_on != line->line))
+		if (!applies(line, id, any_own))
 			continue;
 		if (!first) {
 			first = set_on;
@@ -87,11 +100,41 @@ static int merge_key(const lb_node_lines_t *all,
 			return lb_line_fail(set_on, err,
 					    "node %s already has another %s, "
 					    "from %s:%u: keep one",
-					    mentions->name, key->name,
-					    first->path, first->number);
+					    node->name, key->name, first->path,
+					    first->number);
 		}
 	}
+	if (id == LB_KEY_SPEED)
+		node->speed_given = first != NULL;
 	return 0;
+}
+
+/* Unlike the other keys, a node's Busy values add up. */
+static int merge_busy(lb_node_lines_t *all, const lb_node_mention_t *mentions,
+		      size_t count, lb_config_t *config, lb_node_config_t *node,
+		      lb_error_t *err)
+{
+	bool any_own = has_own(all, mentions, count, LB_KEY_BUSY);
+	lb_busy_list_t *lists = calloc(count, sizeof(*lists));
+	size_t used = 0;
+	int rc = 0;
+
+	if (!lists)
+		return lb_line_fail(all->lines[mentions->line].line, err,
+				    "out of memory");
+	for (size_t i = 0; i < count; i++) {
+		const lb_node_line_t *line = &all->lines[mentions[i].line];
+
+		if (applies(line, LB_KEY_BUSY, any_own) &&
+		    (!used || lists[used - 1].text != line->busy))
+			lists[used++] = (lb_busy_list_t){
+				line->busy, line->set_on[LB_KEY_BUSY]};
+	}
+	if (used)
+		rc = lb_calendars_assign(&all->calendars, lists, used, config,
+					 node, err);
+	free(lists);
+	return rc;
 }
 
 int lb_node_lines_merge(lb_node_lines_t *all, lb_config_t *config,
@@ -106,18 +149,22 @@ int lb_node_lines_merge(lb_node_lines_t *all, lb_config_t *config,
 	qsort(all->mentions, total, sizeof(*all->mentions), compare_mentions);
 	for (size_t start = 0; start < total; start += count) {
 		lb_node_mention_t *first = &all->mentions[start];
-		lb_node_config_t node = lb_node_config_defaults;
+		lb_node_config_t *node = &config->nodes[config->node_count++];
 
 		count = 1;
 		while (start + count < total &&
 		       !strcmp(first->name, first[count].name))
 			count++;
-		for (size_t key = 0; lb_config_keys[key].name; key++)
-			if (merge_key(all, first, count, key, &node, err))
-				return -1;
-		node.name = first->name;
+		*node = lb_node_config_defaults;
+		node->name = first->name;
 		first->name = NULL;
-		config->nodes[config->node_count++] = node;
+		for (lb_key_id_t id = 0; id < LB_KEY_COUNT; id++)
+			if (lb_config_keys[id].per_node &&
+			    lb_config_keys[id].read &&
+			    merge_key(all, first, count, id, node, err))
+				return -1;
+		if (merge_busy(all, first, count, config, node, err))
+			return -1;
 	}
 	return 0;
 }
@@ -128,6 +175,7 @@ void lb_node_lines_clear(lb_node_lines_t *all)
 		free(all->mentions[i].name);
 	free(all->mentions);
 	free(all->lines);
+	lb_calendars_clear(&all->calendars);
 	*all = (lb_node_lines_t){0};
 }
 

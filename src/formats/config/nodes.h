@@ -4,14 +4,16 @@
 #ifndef LBHOA_FORMATS_CONFIG_NODES_H
 #define LBHOA_FORMATS_CONFIG_NODES_H
 
+#include "formats/config/calendars.h"
 #include "formats/config/keys.h"
 #include "formats/config/lines.h"
 
 /* What one line says about its nodes, with what NodeName=DEFAULT adds. */
 typedef struct {
 	lb_node_config_t values;
+	const char *busy; /* the text of Busy */
 	const lb_line_t *line;
-	const lb_line_t *set_on[LB_MAX_CONFIG_KEYS]; /* by key; NULL if unset */
+	const lb_line_t *set_on[LB_KEY_COUNT]; /* by key; NULL if unset */
 } lb_node_line_t;
 
 typedef struct lb_node_mention lb_node_mention_t;
@@ -21,6 +23,7 @@ typedef struct {
 	size_t line_count;
 	lb_node_mention_t *mentions;
 	size_t mention_count;
+	lb_calendars_t calendars;
 } lb_node_lines_t;
 
 /* Returns 0, or -1 with err set to the bare cause. */

@@ -5,12 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/knowledge/calendar_windows.h"
 #include "formats/config/nodes.h"
+#include "formats/config/type_rules.h"
 
 typedef struct {
 	lb_config_t *config;
 	lb_node_line_t defaults; /* the NodeName=DEFAULT lines so far */
 	lb_node_lines_t node_lines;
+	const lb_line_t *line;		       /* the one being read */
+	const lb_line_t *set_on[LB_KEY_COUNT]; /* for the cluster's keys */
 } parser_t;
 
 static int read_value(const lb_config_key_t *key, const char *value,
@@ -22,15 +26,19 @@ static int read_value(const lb_config_key_t *key, const char *value,
 		       key->expected);
 }
 
-static int set_node_key(lb_node_line_t *node, const lb_config_key_t *key,
-			const char *value, lb_error_t *err)
+static int set_node_key(parser_t *parser, lb_node_line_t *node,
+			const lb_config_key_t *key, const char *value,
+			lb_error_t *err)
 {
 	const lb_line_t **set_on = &node->set_on[key - lb_config_keys];
 
 	if (*set_on == node->line)
 		return lb_fail(err, "%s is given twice: keep one", key->name);
 	*set_on = node->line;
-	return read_value(key, value, &node->values, err);
+	if (key != &lb_config_keys[LB_KEY_BUSY])
+		return read_value(key, value, &node->values, err);
+	node->busy = value;
+	return lb_calendars_check(&parser->node_lines.calendars, value, err);
 }
 
 /* node is NULL unless the line started with NodeName. */
@@ -41,6 +49,13 @@ static int set_key(parser_t *parser, lb_node_line_t *node, const char *name,
 
 	if (!strcasecmp(name, "NodeName"))
 		return lb_fail(err, "NodeName must start a line");
+	if (!strcasecmp(name, "DefaultType"))
+		return lb_fail(err, "DefaultType must start a line");
+	if (lb_is_rule_condition(name))
+		return lb_fail(
+			err,
+			"%s belongs on a line that starts with DefaultType=",
+			name);
 	if (!(key = lb_config_key(name, err)))
 		return -1;
 	if (key->per_node && !node)
@@ -52,8 +67,10 @@ static int set_key(parser_t *parser, lb_node_line_t *node, const char *name,
 			       "%s is for the whole cluster: put it on a line "
 			       "of its own",
 			       key->name);
-	return node ? set_node_key(node, key, value, err)
-		    : read_value(key, value, parser->config, err);
+	if (node)
+		return set_node_key(parser, node, key, value, err);
+	parser->set_on[key - lb_config_keys] = parser->line;
+	return read_value(key, value, parser->config, err);
 }
 
 static int read_line(parser_t *parser, const lb_line_t *line, lb_error_t *err)
@@ -62,9 +79,12 @@ static int read_line(parser_t *parser, const lb_line_t *line, lb_error_t *err)
 	char *rest = line->text, *name, *value, *hosts = NULL;
 	int rc;
 
-	node.line = line;
+	node.line = parser->line = line;
 	for (size_t i = 0;
 	     (rc = lb_line_next_pair(&rest, &name, &value, err)) > 0; i++) {
+		if (!i && !strcasecmp(name, "DefaultType"))
+			return lb_type_rules_add(parser->config, value, rest,
+						 err);
 		if (!i && !strcasecmp(name, "NodeName"))
 			hosts = value;
 		else if (set_key(parser, hosts ? &node : NULL, name, value,
@@ -80,14 +100,45 @@ static int read_line(parser_t *parser, const lb_line_t *line, lb_error_t *err)
 	return 0;
 }
 
+/* Blames the later line of the two, and names the other. */
+static int check_thresholds(const parser_t *parser,
+			    const lb_thresholds_t *values, lb_key_id_t light,
+			    lb_key_id_t heavy, lb_error_t *err)
+{
+	const lb_line_t *light_on = parser->set_on[light];
+	const lb_line_t *heavy_on = parser->set_on[heavy];
+	bool blame_light = !heavy_on || (light_on && light_on > heavy_on);
+	const lb_line_t *other_on = blame_light ? heavy_on : light_on;
+	lb_error_t other = {"its default"};
+
+	if (values->light < values->heavy)
+		return 0;
+	if (other_on)
+		lb_fail(&other, "from %s:%u", other_on->path, other_on->number);
+	return lb_line_fail(blame_light ? light_on : heavy_on, err,
+			    "%s=%g must be %s %s=%g, %s",
+			    lb_config_keys[blame_light ? light : heavy].name,
+			    100 * (blame_light ? values->light : values->heavy),
+			    blame_light ? "below" : "above",
+			    lb_config_keys[blame_light ? heavy : light].name,
+			    100 * (blame_light ? values->heavy : values->light),
+			    other.text);
+}
+
 static int read_lines(parser_t *parser, lb_lines_t *lines, lb_error_t *err)
 {
+	const lb_policy_t *policy = &parser->config->policy;
 	lb_error_t cause;
 
 	for (size_t i = 0; i < lines->count; i++)
 		if (read_line(parser, &lines->items[i], &cause))
 			return lb_line_fail(&lines->items[i], err, "%s",
 					    cause.text);
+	if (check_thresholds(parser, &policy->cpu, LB_KEY_CPU_LIGHT,
+			     LB_KEY_CPU_HEAVY, err) ||
+	    check_thresholds(parser, &policy->net, LB_KEY_NET_LIGHT,
+			     LB_KEY_NET_HEAVY, err))
+		return -1;
 	return lb_node_lines_merge(&parser->node_lines, parser->config, err);
 }
 
@@ -115,5 +166,9 @@ void lb_config_free(lb_config_t *config)
 	for (size_t i = 0; i < config->node_count; i++)
 		free(config->nodes[i].name);
 	free(config->nodes);
+	for (uint32_t i = 0; i < config->calendar_count; i++)
+		lb_calendar_free(config->calendars[i]);
+	free(config->calendars);
+	free(config->type_rules);
 	free(config);
 }

@@ -15,6 +15,8 @@
 #define MAX_PATTERN_BYTES 128
 #define MAX_FACT_BYTES 1024
 
+#define CURLY_QUOTE "\xE2\x80\x9C"
+
 typedef enum {
 	PARTITION,
 	QOS,
@@ -67,6 +69,18 @@ bool lb_is_rule_condition(const char *key)
 	return find_fact(key) != FACT_COUNT;
 }
 
+static bool starts_as_condition(span_t text)
+{
+	for (fact_t fact = 0; fact < FACT_COUNT; fact++) {
+		size_t len = strlen(facts[fact].key);
+
+		if (text.len > len && text.at[len] == '=' &&
+		    !strncasecmp(text.at, facts[fact].key, len))
+			return true;
+	}
+	return false;
+}
+
 /* Up to the next comma that is not between brackets. */
 static size_t list_item_len(const char *text)
 {
@@ -90,9 +104,14 @@ static int add_pattern(lb_type_rules_t *rules, fact_t fact, span_t pattern,
 			"pattern such as big*, and no space after a comma",
 			key);
 	/* "Partition= QOS=high" would otherwise never match, and not say so. */
-	if (facts[fact].list && memchr(pattern.at, '=', pattern.len))
+	if (fact != COMMENT && starts_as_condition(pattern))
 		return lb_fail(err, "%s lacks its value before \"%.60s\"", key,
 			       pattern.at);
+	if (*pattern.at == '\'' || span_starts(pattern, CURLY_QUOTE))
+		return lb_fail(
+			err,
+			"put the value of %s in plain double quotes, or none",
+			key);
 	if (pattern.len > MAX_PATTERN_BYTES)
 		return lb_fail(err, "a pattern of %s is longer than %d bytes",
 			       key, MAX_PATTERN_BYTES);

@@ -55,6 +55,20 @@ def test_good_hints_and_other_text_pass_in_silence(slurm):
     assert slurm.run("srun", "--comment=comm:ring=1", "echo", "ran").stdout == "ran\n"
 
 
+def test_type_in_the_script_of_a_plain_job_warns(slurm):
+    for options, header, warns in [
+        ([], "#LBHOA type:mem", True),
+        (["--comment=run: 7"], "#LBHOA TYPE:band", True),
+        (["--comment=type:cpu"], "#LBHOA type:mem", False),
+        ([], "#SBATCH --comment=type:mem\n#LBHOA type:mem", False),
+        (["--array=0"], "#LBHOA type:mem", False),
+        ([], "#LBHOA move:yes", False),
+    ]:
+        result = submit(slurm, "--hold", *options, header=header)
+        assert result.returncode == 0
+        assert ("give it in --comment" in result.stderr) == warns
+
+
 def test_too_many_pairs_warn(slurm):
     # 1414 tasks have 998,991 pairs, and 1415 have 1,000,405.
     dense = "comm:groups1000000=1"

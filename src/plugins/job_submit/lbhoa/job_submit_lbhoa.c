@@ -95,6 +95,23 @@ static void check_pairs(const lb_hints_t *hints, bitstr_t *tasks,
 	free(indices);
 }
 
+/* select/adaptive reads no script: only the planner does, and only an array's.
+ */
+static void check_type(const job_desc_msg_t *job_desc, const lb_hints_t *hints,
+		       char **message)
+{
+	lb_job_type_t in_comment;
+	lb_error_t err;
+
+	if (job_desc->array_inx || !lb_hints_type(hints) ||
+	    lb_hints_comment_type(job_desc->comment, &in_comment, NULL) ||
+	    in_comment)
+		return;
+	lb_fail(&err, "a type on an #LBHOA line has no effect on a job that is "
+		      "not an array: give it in --comment");
+	tell(message, "warning: ", &err);
+}
+
 int job_submit(job_desc_msg_t *job_desc, uint32_t submit_uid, char **err_msg)
 {
 	const char *script = job_desc->script;
@@ -109,6 +126,7 @@ int job_submit(job_desc_msg_t *job_desc, uint32_t submit_uid, char **err_msg)
 		tell(err_msg, "", &err);
 		return EINVAL;
 	}
+	check_type(job_desc, hints, err_msg);
 	if (job_desc->comment && strchr(job_desc->comment, ':')) {
 		lb_hints_free(hints);
 		hints = lb_hints_parse(job_desc->comment, script, script_len,

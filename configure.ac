@@ -27,6 +27,7 @@ AS_IF([test -z "$CSV_LIBS"],
 	[AC_MSG_ERROR([libcsv was not found (Debian: libcsv-dev)])])
 
 LBHOA_SLURM_HEADERS
+LBHOA_LIBSLURM
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -70,3 +70,23 @@ AS_IF([test -f "$slurm_source/config.h" &&
 ])
 AC_SUBST([SLURM_CPPFLAGS])
 ])
+
+# LBHOA_LIBSLURM
+# Sets SLURM_LIBS, for the command. Its structures change with each release, so
+# the library must be that of the source's release.
+AC_DEFUN([LBHOA_LIBSLURM], [
+AC_CHECK_LIB([slurm], [slurm_load_job], [AC_SUBST([SLURM_LIBS], [-lslurm])],
+	[AC_MSG_ERROR([libslurm was not found (Debian: libslurm-dev). If it is in DIR, add LDFLAGS="-LDIR -Wl,-rpath,DIR"])])
+AC_MSG_CHECKING([whether libslurm is that of Slurm $slurm_version])
+lbhoa_cppflags=$CPPFLAGS lbhoa_libs=$LIBS
+CPPFLAGS="$SLURM_CPPFLAGS $CPPFLAGS" LIBS="$SLURM_LIBS $LIBS"
+AC_RUN_IFELSE([AC_LANG_PROGRAM([[
+#include "config.h"
+#include <slurm/slurm.h>
+]], [[return slurm_api_version() >> 16 != SLURM_API_VERSION >> 16;]])],
+	[AC_MSG_RESULT([yes])],
+	[AC_MSG_RESULT([no])
+	 AC_MSG_ERROR([the libslurm that was found cannot be loaded, or is not that of Slurm $slurm_version. If the right one is in DIR, add LDFLAGS="-LDIR -Wl,-rpath,DIR"])],
+	[AC_MSG_RESULT([assumed])])
+CPPFLAGS=$lbhoa_cppflags LIBS=$lbhoa_libs
+])

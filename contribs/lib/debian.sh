@@ -62,7 +62,7 @@ install_packages() {
 	slurm=$(package_field slurm-wlm-basic-plugins Version)
 	for package; do
 		[[ -z $(package_field "$package" Version) ]] || continue
-		[[ $package != slurm* ]] || package+=${slurm:+=$slurm}
+		[[ $package != *slurm* ]] || package+=${slurm:+=$slurm}
 		missing+=("$package")
 	done
 	((${#missing[@]})) || return 0

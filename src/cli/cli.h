@@ -13,6 +13,8 @@ enum {
 /* argv[0] is the subcommand's name. Each returns the exit status. */
 int lb_plan_main(int argc, char **argv);
 int lb_sbatch_main(int argc, char **argv);
+int lb_why_main(int argc, char **argv);
+int lb_nodes_main(int argc, char **argv);
 
 /* One line on standard error, free of control codes. */
 void lb_cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

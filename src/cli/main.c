@@ -14,6 +14,9 @@ static const struct {
 } commands[] = {
 	{"plan", "plan tasks on nodes, without a running Slurm", lb_plan_main},
 	{"sbatch", "submit a job array with hints", lb_sbatch_main},
+	{"why", "explain where a job went, or why it waits", lb_why_main},
+	{"nodes", "show each node's speed, load and allowed CPUs",
+	 lb_nodes_main},
 };
 
 #define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))

@@ -46,6 +46,7 @@ def test_stock_cluster(cluster):
 
     waiting = slurm.sbatch("--comment=TYPE:band", "-t10", SLEEP)
     slurm.wait_for(lambda: record(slurm, waiting)["expected_start"])
+    slurm.wait_for(lambda: record(slurm, waiting)["reason"])
     text = why(slurm, waiting)
     assert "net, from its comment\n" in text
     assert "Slurm's reason Resources" in text

@@ -25,6 +25,5 @@ void lb_posting_free(lb_posting_t *posting)
 	for (uint32_t n = 0; n < posting->notice_count; n++)
 		free(posting->notices[n].dispatch);
 	xfree(posting->notices);
-	xfree(posting->by_speed);
 	xfree(posting);
 }

@@ -11,26 +11,24 @@
 #define LBHOA_CONTROLLER_BOARD_H
 
 #include "controller/job.h"
+#include "controller/settings.h"
+#include "core/planner/cluster.h"
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v1
-#define LB_BOARD_NAME "lbhoa_board_v1"
-
-/* A lower level is better; Slurm chooses among nodes of one level. */
-typedef struct {
-	uint32_t node, level;
-} lb_ranked_t;
+#define LB_BOARD lbhoa_board_v2
+#define LB_BOARD_NAME "lbhoa_board_v2"
 
 typedef enum {
-	LB_VERDICT_STOCK, /* nothing to gain: place it as stock does */
-	LB_VERDICT_RANK,  /* no plan: take the fastest node that is free */
+	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */
+	LB_VERDICT_RANK, /* no plan: unless typed, take the fastest free node */
 	LB_VERDICT_PLAN
 } lb_verdict_t;
 
 typedef struct {
 	uint32_t array_id;
 	lb_verdict_t verdict;
+	lb_job_type_t type;	 /* from its hints, the script's too */
 	lb_dispatch_t *dispatch; /* with LB_VERDICT_PLAN */
 	/* When Slurm last had no room on the plan's nodes; NAN for never. */
 	double refused_sec;
@@ -46,8 +44,7 @@ typedef struct {
 	bool planning; /* some array is planned, so every job's news matters */
 	bool handing_over;
 	_Atomic bool pin_outdated; /* a pinned array's task has ended */
-	lb_ranked_t *by_speed;	   /* all nodes */
-	uint32_t node_count;
+	bool speeds_differ;
 	lb_notice_t *notices; /* by ascending array_id */
 	uint32_t notice_count;
 } lb_posting_t;
@@ -81,6 +78,13 @@ typedef struct {
 	void (*take_news)(lb_news_t *news);
 	/* No lock. Past this time the posting is ignored, as if withdrawn. */
 	void (*keep_until)(double until_sec);
+	/* Read lock. The caller releases them; NULL if none are good. */
+	lb_settings_t *(*hold_settings)(void);
+	/* Job and node read locks. Applies caps and effective speeds. */
+	void (*apply_load)(lb_host_t *hosts, uint32_t count);
+	/* The same. Drops the nodes on which load allows none of its tasks. */
+	void (*drop_closed)(const job_record_t *job, const lb_demand_t *demand,
+			    bitstr_t *nodes);
 } lb_board_t;
 
 /* NULL if the posting, which may be NULL, says nothing of that array. */

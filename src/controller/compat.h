@@ -26,6 +26,7 @@
 
 #include "src/common/gres.h"
 #include "src/common/select.h"
+#include "src/plugins/select/cons_common/part_data.h"
 #include "src/slurmctld/acct_policy.h"
 
 typedef struct xlist lb_list_t;
@@ -41,6 +42,36 @@ typedef struct {
 #define LB_TEST_TAIL_PARAMS bitstr_t *exc_cores
 #define LB_TEST_TAIL_NAMES exc_cores
 #define LB_TEST_TAIL_ARGS(tail) (tail).exc_cores
+
+/* A copy of a tail's excluded cores, to add to. */
+typedef struct {
+	lb_test_tail_t tail;
+} lb_exclusion_t;
+
+static inline void lb_exclusion_begin(lb_exclusion_t *exclusion,
+				      lb_test_tail_t tail, uint32_t node_count)
+{
+	bitoff_t size = cr_get_coremap_offset(node_count);
+
+	exclusion->tail.exc_cores =
+		tail.exc_cores ? bit_copy(tail.exc_cores) : bit_alloc(size);
+	if (bit_size(exclusion->tail.exc_cores) < size)
+		bit_realloc(exclusion->tail.exc_cores, size);
+}
+
+/* The bitmap that has the node's cores, from *first on. */
+static inline bitstr_t *lb_exclusion_cores(lb_exclusion_t *exclusion,
+					   const node_record_t *node,
+					   bitoff_t *first)
+{
+	*first = cr_get_coremap_offset(node->index);
+	return exclusion->tail.exc_cores;
+}
+
+static inline void lb_exclusion_end(lb_exclusion_t *exclusion)
+{
+	FREE_NULL_BITMAP(exclusion->tail.exc_cores);
+}
 
 #define LB_SELECT_VERSION_OPS(OP)                                              \
 	OP(int, job_signal, (job_record_t * job, int signal), (job, signal))   \
@@ -64,9 +95,11 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 
 #else
 
+#include "src/common/core_array.h"
 #include "src/common/job_state_reason.h"
 #include "src/interfaces/gres.h"
 #include "src/interfaces/select.h"
+#include "src/plugins/select/cons_tres/part_data.h"
 
 typedef list_t lb_list_t;
 
@@ -80,6 +113,41 @@ typedef struct {
 #define LB_TEST_TAIL_PARAMS resv_exc_t *resv_exc, will_run_data_t *will_run
 #define LB_TEST_TAIL_NAMES resv_exc, will_run
 #define LB_TEST_TAIL_ARGS(tail) (tail).resv_exc, (tail).will_run
+
+typedef struct {
+	lb_test_tail_t tail;
+	resv_exc_t copy;
+} lb_exclusion_t;
+
+static inline void lb_exclusion_begin(lb_exclusion_t *exclusion,
+				      lb_test_tail_t tail, uint32_t node_count)
+{
+	exclusion->copy = *tail.resv_exc;
+	exclusion->copy.exc_cores =
+		tail.resv_exc->exc_cores
+			? copy_core_array(tail.resv_exc->exc_cores)
+			: xcalloc(node_count, sizeof(bitstr_t *));
+	exclusion->tail = (lb_test_tail_t){&exclusion->copy, tail.will_run};
+}
+
+static inline bitstr_t *lb_exclusion_cores(lb_exclusion_t *exclusion,
+					   const node_record_t *node,
+					   bitoff_t *first)
+{
+	bitstr_t **cores = &exclusion->copy.exc_cores[node->index];
+
+	if (!*cores)
+		*cores = bit_alloc(node->tot_cores);
+	else if (bit_size(*cores) < node->tot_cores)
+		bit_realloc(*cores, node->tot_cores);
+	*first = 0;
+	return *cores;
+}
+
+static inline void lb_exclusion_end(lb_exclusion_t *exclusion)
+{
+	free_core_array(&exclusion->copy.exc_cores);
+}
 
 #define LB_SELECT_VERSION_OPS(OP)
 

@@ -2,11 +2,10 @@
 
 #include "controller/job.h"
 
-#include "core/problem.h"
+#include <math.h>
 
-#define NOTE_PREFIX "lbhoa: "
-/* Every task of an array gets a copy, and accounting stores each. */
-#define NOTE_BYTES 200
+#include "core/problem.h"
+#include "formats/note.h"
 
 uint32_t lb_array_id(const job_record_t *job)
 {
@@ -43,6 +42,26 @@ uint32_t lb_first_node(const job_record_t *job)
 	return first < 0 ? LB_NO_NODE : (uint32_t) first;
 }
 
+double lb_time_limit_sec(const job_record_t *job)
+{
+	uint32_t minutes = job->time_limit;
+
+	if (minutes == NO_VAL)
+		minutes = job->part_ptr->default_time;
+	if (minutes == NO_VAL)
+		minutes = job->part_ptr->max_time;
+	return minutes >= NO_VAL ? INFINITY : minutes * 60.0;
+}
+
+lb_job_facts_t lb_facts_of(const job_record_t *job)
+{
+	return (lb_job_facts_t){.partition = job->part_ptr ? job->part_ptr->name
+							   : NULL,
+				.qos = job->qos_ptr ? job->qos_ptr->name : NULL,
+				.name = job->name,
+				.comment = job->comment};
+}
+
 lb_standing_t lb_standing(const job_record_t *job)
 {
 	uint32_t array_id = lb_array_id(job);
@@ -63,12 +82,12 @@ int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b)
 }
 
 /* '|' and newlines would break sacct's output, and ';' ends our part. */
-static void _format_note(char note[NOTE_BYTES + 1], const char *text)
+static void _format_note(char note[LB_NOTE_BYTES + 1], const char *text)
 {
-	size_t length = strlen(NOTE_PREFIX);
+	size_t length = strlen(LB_NOTE_PREFIX);
 
-	memcpy(note, NOTE_PREFIX, length);
-	for (; *text && length < NOTE_BYTES - 1; text++) {
+	memcpy(note, LB_NOTE_PREFIX, length);
+	for (; *text && length < LB_NOTE_BYTES - 1; text++) {
 		if (*text == ';')
 			note[length++] = ',';
 		else if (*text < ' ' || *text > '~' || *text == '|')
@@ -83,9 +102,9 @@ static void _format_note(char note[NOTE_BYTES + 1], const char *text)
 bool lb_explain(job_record_t *job, const char *text)
 {
 	const char *old = job->system_comment ? job->system_comment : "";
-	const char *start = strstr(old, NOTE_PREFIX);
+	const char *start = strstr(old, LB_NOTE_PREFIX);
 	const char *end = start ? strchr(start, ';') : NULL;
-	char note[NOTE_BYTES + 1] = "", *comment = NULL;
+	char note[LB_NOTE_BYTES + 1] = "", *comment = NULL;
 
 	if (*text)
 		_format_note(note, text);

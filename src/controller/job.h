@@ -5,6 +5,10 @@
 #define LBHOA_CONTROLLER_JOB_H
 
 #include "controller/compat.h"
+#include "formats/config/config.h"
+
+/* How the text starts for an array whose hints cannot be followed. */
+#define LB_NOT_PLANNED "not planned: "
 
 /* A job's place in the queue, as Slurm sorts it. */
 typedef struct {
@@ -28,6 +32,12 @@ bool lb_ran_to_completion(const job_record_t *job);
 
 /* The first of its nodes, or LB_NO_NODE. */
 uint32_t lb_first_node(const job_record_t *job);
+
+/* The time limit that the job will get; INFINITY for none. */
+double lb_time_limit_sec(const job_record_t *job);
+
+/* Valid while the lock is held. */
+lb_job_facts_t lb_facts_of(const job_record_t *job);
 
 lb_standing_t lb_standing(const job_record_t *job);
 

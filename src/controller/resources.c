@@ -195,17 +195,6 @@ const char *lb_why_not_lanes(const job_record_t *job)
 	return NULL;
 }
 
-double lb_time_limit_sec(const job_record_t *job)
-{
-	uint32_t minutes = job->time_limit;
-
-	if (minutes == NO_VAL)
-		minutes = job->part_ptr->default_time;
-	if (minutes == NO_VAL)
-		minutes = job->part_ptr->max_time;
-	return minutes >= NO_VAL ? INFINITY : minutes * 60.0;
-}
-
 static int _add_partition(void *element, void *nodes)
 {
 	const part_record_t *partition = element;

@@ -8,7 +8,7 @@
 #ifndef LBHOA_CONTROLLER_RESOURCES_H
 #define LBHOA_CONTROLLER_RESOURCES_H
 
-#include "controller/compat.h"
+#include "controller/job.h"
 #include "core/planner/cluster.h"
 
 /* The kinds of GRES that are counted, from LB_FIRST_GRES on. */
@@ -44,8 +44,5 @@ const char *lb_why_not_lanes(const job_record_t *job);
 
 /* The nodes that a pending job may use, busy or not. The caller frees them. */
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
-
-/* The time limit that the job will get; INFINITY for none. */
-double lb_time_limit_sec(const job_record_t *job);
 
 #endif

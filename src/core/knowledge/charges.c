@@ -22,36 +22,34 @@ void lb_charge(lb_charges_t *charges, const lb_charge_t *charge)
 	charges->items[charges->count++] = *charge;
 }
 
-void lb_charges_release(lb_charges_t *charges, uint32_t job_id)
+bool lb_charges_release(lb_charges_t *charges, uint32_t job_id)
 {
-	for (uint32_t c = charges->count; c--;)
-		if (charges->items[c].job_id == job_id)
-			charges->items[c] = charges->items[--charges->count];
+	for (uint32_t c = 0; c < charges->count; c++) {
+		if (charges->items[c].job_id != job_id)
+			continue;
+		charges->items[c] = charges->items[--charges->count];
+		return true;
+	}
+	return false;
 }
 
-static bool _covered(const lb_charge_t *charge, double sample_sec)
+lb_charged_t lb_charges_sum(const lb_charges_t *charges, double memory_sec,
+			    double net_sec)
 {
-	return sample_sec >= charge->start_sec + SETTLE_SEC;
-}
+	lb_charged_t sum = {0};
 
-uint64_t lb_charged_mb(const lb_charges_t *charges, double sample_sec)
-{
-	uint64_t mb = 0;
+	for (uint32_t c = 0; c < charges->count; c++) {
+		const lb_charge_t *charge = &charges->items[c];
+		double settled_sec = charge->start_sec + SETTLE_SEC;
 
-	for (uint32_t c = 0; c < charges->count; c++)
-		if (!_covered(&charges->items[c], sample_sec))
-			mb += charges->items[c].memory_mb;
-	return mb;
-}
-
-uint32_t lb_charged_net_jobs(const lb_charges_t *charges, double sample_sec)
-{
-	uint32_t jobs = 0;
-
-	for (uint32_t c = 0; c < charges->count; c++)
-		jobs += charges->items[c].uses_net &&
-			!_covered(&charges->items[c], sample_sec);
-	return jobs;
+		sum.cpus += charge->cpus;
+		sum.allocated_mb += charge->allocated_mb;
+		if (memory_sec < settled_sec)
+			sum.unseen_mb += charge->expected_mb;
+		sum.unseen_net_jobs +=
+			charge->uses_net && net_sec < settled_sec;
+	}
+	return sum;
 }
 
 void lb_charges_clear(lb_charges_t *charges)

@@ -31,7 +31,8 @@ typedef struct {
 	lb_resources_t capacity;
 	uint32_t cpu_step; /* CPUs are handed out in multiples of this */
 	uint32_t weight;   /* among equal nodes, the lightest is used first */
-	bool completing;   /* it takes no job for the moment */
+	bool net_heavy;
+	bool completing; /* it takes no job for the moment */
 } lb_host_t;
 
 /* What one task asks for. */

@@ -17,6 +17,7 @@ typedef struct {
 	uint32_t node_count;
 	uint32_t max_running; /* by a throttle, licence or limit; 0 for none */
 	bool never_decline;
+	bool uses_net;	     /* as an array with pair costs does anyway */
 	double max_wait_sec; /* for passing over free nodes; may be INFINITY */
 	double refused_sec;  /* see lb_node_balks(); NAN for never */
 	double now_sec;

@@ -18,6 +18,25 @@ static int _compare_sites(const void *left, const void *right)
 	return (a->node > b->node) - (a->node < b->node);
 }
 
+static bool _is_heavy(const lb_draft_t *draft, const lb_site_t *site)
+{
+	return lb_cluster_host(draft->cluster, site->node)->net_heavy;
+}
+
+/* Planned as half as fast as the slowest other, they are the last resort. */
+static void _put_heavy_nodes_last(lb_draft_t *draft)
+{
+	lb_site_t *sites = draft->sites;
+	double slowest = INFINITY;
+
+	for (uint32_t s = 0; s < draft->site_count; s++)
+		if (!_is_heavy(draft, &sites[s]))
+			slowest = fmin(slowest, sites[s].speed);
+	for (uint32_t s = 0; s < draft->site_count; s++)
+		if (_is_heavy(draft, &sites[s]))
+			sites[s].speed = fmin(sites[s].speed, slowest / 2);
+}
+
 static void _list_sites(lb_draft_t *draft)
 {
 	const lb_request_t *request = draft->request;
@@ -41,6 +60,8 @@ static void _list_sites(lb_draft_t *draft)
 				    .lane_count = slots};
 		draft->lane_count += slots;
 	}
+	if (request->uses_net || draft->array->pair_count)
+		_put_heavy_nodes_last(draft);
 	qsort(draft->sites, draft->site_count, sizeof(lb_site_t),
 	      _compare_sites);
 }

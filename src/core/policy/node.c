@@ -9,6 +9,21 @@
 #define TIER_ASLEEP ((uint64_t) 1 << 33)
 #define TIER_NET_HEAVY ((uint64_t) 1 << 34)
 
+bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b)
+{
+	for (int q = 0; q < LB_QUANTITY_COUNT; q++)
+		if (a->figures[q].value != b->figures[q].value ||
+		    a->figures[q].at_sec != b->figures[q].at_sec ||
+		    a->figures[q].source != b->figures[q].source)
+			return false;
+	return a->cpus == b->cpus && a->held_cpus == b->held_cpus &&
+	       a->job_count == b->job_count && a->weight == b->weight &&
+	       a->outlook == b->outlook && a->asleep == b->asleep &&
+	       a->unallocated_mb == b->unallocated_mb &&
+	       a->charged_mb == b->charged_mb &&
+	       a->charged_net_jobs == b->charged_net_jobs;
+}
+
 lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query)
 {
 	const lb_outlook_t *outlook = node->outlook;

@@ -52,6 +52,8 @@ typedef struct {
 /* From this tier on, a node has no CPU free. */
 #define LB_TIER_FULL ((uint64_t) 1 << 63)
 
+bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b);
+
 /* The load that the job would meet. */
 lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query);
 

@@ -2,6 +2,7 @@
 
 #include "core/policy/table.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,12 +16,20 @@ typedef struct {
 	uint32_t stale_count;
 } order_t;
 
+/* Enough of a loaded node to judge most jobs without looking at the rest. */
+typedef struct {
+	uint32_t node;
+	uint32_t room_cpus; /* under present load; UINT32_MAX with no cap */
+	double rise_sec;
+} loaded_t;
+
 struct lb_table {
 	const lb_policy_t *policy;
 	lb_node_state_t *nodes;
 	order_t orders[LB_HEURISTIC_COUNT];
 	lb_candidate_t *scratch;
-	uint32_t *loaded, *place_in_loaded;
+	loaded_t *loaded;
+	uint32_t *place_in_loaded, *closed;
 	uint32_t loaded_count;
 };
 
@@ -35,10 +44,11 @@ lb_table_t *lb_table_create(uint32_t node_count, const lb_policy_t *policy)
 	table->policy = policy;
 	table->nodes = calloc(count, sizeof(lb_node_state_t));
 	table->scratch = calloc(count, sizeof(lb_candidate_t));
-	table->loaded = calloc(count, sizeof(uint32_t));
+	table->loaded = calloc(count, sizeof(loaded_t));
+	table->closed = calloc(count, sizeof(uint32_t));
 	table->place_in_loaded = calloc(count, sizeof(uint32_t));
 	whole = table->nodes && table->scratch && table->loaded &&
-		table->place_in_loaded;
+		table->closed && table->place_in_loaded;
 	for (int h = 1; h < LB_HEURISTIC_COUNT; h++) {
 		order_t *order = &table->orders[h];
 
@@ -67,6 +77,7 @@ void lb_table_free(lb_table_t *table)
 	free(table->nodes);
 	free(table->scratch);
 	free(table->loaded);
+	free(table->closed);
 	free(table->place_in_loaded);
 	free(table);
 }
@@ -79,18 +90,26 @@ const lb_node_state_t *lb_table_node(const lb_table_t *table, uint32_t node)
 static void _list_if_loaded(lb_table_t *table, uint32_t node)
 {
 	const lb_node_state_t *state = &table->nodes[node];
-	uint32_t place = table->place_in_loaded[node];
-	bool loaded =
-		state->figures[LB_BUSY].value > table->policy->cpu.light ||
-		(state->outlook && state->outlook->rise_count);
+	const lb_outlook_t *outlook = state->outlook;
+	uint32_t allowed = lb_allowed_cpus(&table->policy->cpu, state->cpus,
+					   state->figures[LB_BUSY].value);
+	uint32_t *place = &table->place_in_loaded[node];
+	loaded_t entry = {node, UINT32_MAX, INFINITY};
 
-	if (loaded && place == NOT_LISTED) {
-		table->place_in_loaded[node] = table->loaded_count;
-		table->loaded[table->loaded_count++] = node;
-	} else if (!loaded && place != NOT_LISTED) {
-		table->loaded[place] = table->loaded[--table->loaded_count];
-		table->place_in_loaded[table->loaded[place]] = place;
-		table->place_in_loaded[node] = NOT_LISTED;
+	if (allowed < state->cpus)
+		entry.room_cpus = allowed > state->held_cpus
+					  ? allowed - state->held_cpus
+					  : 0;
+	if (outlook && outlook->rise_count)
+		entry.rise_sec = outlook->rises[0].at_sec;
+	if (allowed < state->cpus || isfinite(entry.rise_sec)) {
+		if (*place == NOT_LISTED)
+			*place = table->loaded_count++;
+		table->loaded[*place] = entry;
+	} else if (*place != NOT_LISTED) {
+		table->loaded[*place] = table->loaded[--table->loaded_count];
+		table->place_in_loaded[table->loaded[*place].node] = *place;
+		*place = NOT_LISTED;
 	}
 }
 
@@ -108,10 +127,31 @@ void lb_table_set(lb_table_t *table, uint32_t node,
 	}
 }
 
-const uint32_t *lb_table_loaded(const lb_table_t *table, uint32_t *count)
+bool lb_table_any_loaded(const lb_table_t *table)
 {
-	*count = table->loaded_count;
-	return table->loaded;
+	return table->loaded_count > 0;
+}
+
+const uint32_t *lb_table_closed(lb_table_t *table, const lb_query_t *query,
+				uint32_t *count)
+{
+	double end_sec = query->now_sec + query->duration_sec;
+	uint32_t needed = query->whole_node ? UINT32_MAX : query->cpus;
+	uint32_t found = 0;
+
+	for (uint32_t n = 0;
+	     n < table->loaded_count && query->cap != LB_CAP_NONE; n++) {
+		const loaded_t *entry = &table->loaded[n];
+
+		table->closed[found] = entry->node;
+		if (entry->rise_sec < end_sec && entry->room_cpus >= needed)
+			found += !lb_node_admits(&table->nodes[entry->node],
+						 query);
+		else
+			found += entry->room_cpus < needed;
+	}
+	*count = found;
+	return table->closed;
 }
 
 static int _compare(const void *left, const void *right)
@@ -168,6 +208,13 @@ static void _refresh(lb_table_t *table, lb_heuristic_t heuristic)
 		kept = place;
 	}
 	order->stale_count = 0;
+}
+
+void lb_table_tidy(lb_table_t *table)
+{
+	for (int h = 1; h < LB_HEURISTIC_COUNT; h++)
+		if (table->orders[h].count && table->orders[h].stale_count)
+			_refresh(table, (lb_heuristic_t) h);
 }
 
 /* Above 0, which is the cost in the ready order. */

@@ -33,6 +33,9 @@ const lb_node_state_t *lb_table_node(const lb_table_t *table, uint32_t node);
 void lb_table_set(lb_table_t *table, uint32_t node,
 		  const lb_node_state_t *state);
 
+/* Bring the orders that are in use up to date, so that no job has to. */
+void lb_table_tidy(lb_table_t *table);
+
 /*
  * The best nodes on offer that have room for the job, best first. Returns how
  * many, up to most. The query has a heuristic.
@@ -41,7 +44,11 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		       const lb_offer_t *offer, lb_candidate_t *best,
 		       uint32_t most);
 
-/* The nodes on which load may limit some job; valid until the next change. */
-const uint32_t *lb_table_loaded(const lb_table_t *table, uint32_t *count);
+/* Whether load may limit some job somewhere. */
+bool lb_table_any_loaded(const lb_table_t *table);
+
+/* The nodes that lb_node_admits() refuses, valid until the next such call. */
+const uint32_t *lb_table_closed(lb_table_t *table, const lb_query_t *query,
+				uint32_t *count);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
 	lb_plans_t plans;
 } round_t;
 
+/* nodes may be NULL for all. */
 static double _max_speed(const lb_snapshot_t *snapshot, bitstr_t *nodes,
 			 bool *differ)
 {
@@ -35,7 +36,8 @@ static double _max_speed(const lb_snapshot_t *snapshot, bitstr_t *nodes,
 
 	*differ = false;
 	for (uint32_t i = 0; i < snapshot->node_count; i++) {
-		if (!bit_test(nodes, i))
+		if (nodes ? !bit_test(nodes, i)
+			  : !(snapshot->hosts[i].speed > 0))
 			continue;
 		*differ |= most > 0 && snapshot->hosts[i].speed != most;
 		most = fmax(most, snapshot->hosts[i].speed);
@@ -51,13 +53,24 @@ static bool _speeds_differ(const lb_snapshot_t *snapshot, bitstr_t *nodes)
 	return differ;
 }
 
+static lb_heuristic_t _heuristic(const lb_tracked_t *tracked,
+				 const lb_snapshot_t *snapshot)
+{
+	return lb_heuristic_for(&snapshot->settings->config->policy,
+				tracked->type ? tracked->type
+					      : tracked->seen->default_type);
+}
+
+/* A plan seeks speed: with no work to go by, another heuristic comes first. */
 static bool _worth_planning(const lb_tracked_t *tracked,
 			    const lb_snapshot_t *snapshot)
 {
 	const lb_seen_array_t *seen = tracked->seen;
 
 	return seen->nodes && !seen->why_not_lanes && !tracked->problem &&
-	       (tracked->hinted || _speeds_differ(snapshot, seen->nodes));
+	       (tracked->hinted ||
+		(_heuristic(tracked, snapshot) <= LB_HEURISTIC_CPU &&
+		 _speeds_differ(snapshot, seen->nodes)));
 }
 
 static size_t _items(const lb_tracked_t *tracked)
@@ -178,6 +191,7 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 		.max_running = _max_running(tracked),
 		/* One refusal makes Slurm skip the array's other records. */
 		.never_decline = tracked->split_count > 0,
+		.uses_net = _heuristic(tracked, snapshot) == LB_HEURISTIC_NET,
 		.max_wait_sec = round->config->max_plan_wait_sec,
 		.refused_sec = seen->refused_sec,
 		.now_sec = snapshot->now_sec,
@@ -233,6 +247,7 @@ static void _plan_arrays(round_t *round)
 			lb_tracker_find(round->tracker, seen->standing.id);
 		lb_notice_t notice = {.array_id = tracked->id,
 				      .verdict = LB_VERDICT_RANK,
+				      .type = tracked->type,
 				      .refused_sec = NAN,
 				      .standing = seen->standing};
 		double spent_sec = lb_now_sec() - start_sec;
@@ -262,54 +277,10 @@ static void _plan_arrays(round_t *round)
 	      _compare_notices);
 }
 
-/* Awake before asleep, then by speed; 0 if neither tells the nodes apart. */
-static int _compare_speeds(const void *left, const void *right, void *context)
-{
-	const lb_snapshot_t *snapshot = context;
-	uint32_t a = ((const lb_ranked_t *) left)->node;
-	uint32_t b = ((const lb_ranked_t *) right)->node;
-	int asleep = !!bit_test(snapshot->asleep, a) -
-		     !!bit_test(snapshot->asleep, b);
-	const lb_host_t *hosts = snapshot->hosts;
-
-	if (asleep)
-		return asleep;
-	if (hosts[a].speed != hosts[b].speed)
-		return hosts[a].speed < hosts[b].speed ? 1 : -1;
-	return (hosts[a].weight > hosts[b].weight) -
-	       (hosts[a].weight < hosts[b].weight);
-}
-
-static void _rank_nodes(lb_posting_t *posting, const lb_snapshot_t *snapshot)
-{
-	lb_ranked_t *ranked =
-		xcalloc(snapshot->node_count + 1, sizeof(*ranked));
-	void *context = (void *) snapshot;
-	uint32_t count = 0;
-	bool differ = false;
-
-	for (uint32_t i = 0; i < snapshot->node_count; i++) {
-		if (!(snapshot->hosts[i].speed > 0))
-			continue;
-		ranked[count++].node = i;
-		differ |= snapshot->hosts[i].speed !=
-			  snapshot->hosts[ranked[0].node].speed;
-	}
-	if (differ)
-		qsort_r(ranked, count, sizeof(*ranked), _compare_speeds,
-			context);
-	for (uint32_t r = 1; r < count && differ; r++)
-		ranked[r].level =
-			ranked[r - 1].level +
-			!!_compare_speeds(&ranked[r - 1], &ranked[r], context);
-	posting->by_speed = ranked;
-	posting->node_count = count;
-}
-
 lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-			 const lb_config_t *config,
 			 const double *completing_sec)
 {
+	const lb_config_t *config = snapshot->settings->config;
 	lb_posting_t *posting = xmalloc(sizeof(*posting));
 	round_t round = {.tracker = tracker,
 			 .snapshot = snapshot,
@@ -324,7 +295,7 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 	posting->enforce = config->mode == LB_MODE_ENFORCE;
 	posting->notices =
 		xcalloc(snapshot->array_count + 1, sizeof(lb_notice_t));
-	_rank_nodes(posting, snapshot);
+	posting->speeds_differ = _speeds_differ(snapshot, NULL);
 
 	_read_hints(&round);
 	for (size_t a = 0; a < tracker->count; a++)

@@ -17,7 +17,6 @@ typedef struct {
  * The caller holds no lock, and frees why_unplanned with xfree().
  */
 lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-			 const lb_config_t *config,
 			 const double *completing_sec);
 
 #endif

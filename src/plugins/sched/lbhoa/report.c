@@ -90,7 +90,7 @@ void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 			text = _describe(notice->dispatch, snapshot->wall_time,
 					 enforced);
 		else
-			text = why ? xstrdup_printf("not planned: %s", why)
+			text = why ? xstrdup_printf(LB_NOT_PLANNED "%s", why)
 				   : xstrdup("");
 		if (!xstrcmp(text, tracked->explained)) {
 			xfree(text);

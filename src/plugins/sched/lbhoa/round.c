@@ -24,35 +24,14 @@ static void _withdraw(lb_planner_t *planner)
 void lb_round_read_config(lb_planner_t *planner)
 {
 	slurmctld_lock_t locks = {.conf = READ_LOCK};
-	char *path, *keep_path;
-	lb_config_t *config;
-	lb_error_t err;
+	lb_settings_paths_t paths;
 
+	if (planner->board)
+		return;
 	lock_slurmctld(locks);
-	path = get_extra_conf_path("lbhoa.conf");
-	keep_path = xstrdup_printf("%s/lbhoa.conf.last",
-				   slurm_conf.state_save_location);
+	paths = lb_settings_paths();
 	unlock_slurmctld(locks);
-
-	config = lb_config_load_or_last_good(path, keep_path, &err);
-	if (*err.text)
-		error("lbhoa: %s", err.text);
-	if (config) {
-		lb_config_free(planner->config);
-		planner->config = config;
-	}
-	if (!planner->config)
-		error("lbhoa: there is no earlier good configuration: "
-		      "scheduling as stock until this is mended and the "
-		      "controller reconfigured");
-	else
-		info("lbhoa: %s: Mode=%s, %zu nodes configured",
-		     *err.text ? "using the last good configuration" : path,
-		     planner->config->mode == LB_MODE_ADVISE ? "advise"
-							     : "enforce",
-		     planner->config->node_count);
-	xfree(path);
-	xfree(keep_path);
+	planner->settings = lb_settings_read(planner->settings, paths);
 }
 
 /* Returns how long each node has been clearing up; the caller frees it. */
@@ -88,14 +67,12 @@ double lb_round_run(lb_planner_t *planner)
 	lb_snapshot_t snapshot;
 	lb_plans_t plans;
 
-	if (!planner->config)
+	if (!lb_snapshot_take(&snapshot, planner->settings, board,
+			      planner->posting, planner->tracker.count > 0))
 		return next_sec;
-	lb_snapshot_take(&snapshot, planner->config, board, planner->posting,
-			 planner->tracker.count > 0);
 	lb_tracker_update(&planner->tracker, &snapshot);
 	completing_sec = _time_completing(planner, &snapshot);
-	plans = lb_make_plans(&planner->tracker, &snapshot, planner->config,
-			      completing_sec);
+	plans = lb_make_plans(&planner->tracker, &snapshot, completing_sec);
 	plans.posting->enforce &= board != NULL;
 
 	lock_slurmctld(post_locks);
@@ -155,6 +132,6 @@ void lb_round_finish(lb_planner_t *planner)
 {
 	_withdraw(planner);
 	lb_tracker_clear(&planner->tracker);
-	lb_config_free(planner->config);
+	lb_settings_release(planner->settings);
 	xfree(planner->completing_since_sec);
 }

@@ -18,8 +18,8 @@ typedef struct {
 	const lb_board_t *board; /* NULL without select/adaptive */
 	int wake_fd;
 
-	lb_config_t *config;   /* NULL if there is no good one */
-	lb_posting_t *posting; /* the one on the board */
+	lb_settings_t *settings; /* only with no board, which has its own */
+	lb_posting_t *posting;	 /* the one on the board */
 	lb_tracker_t tracker;
 	lb_passes_t passes;
 

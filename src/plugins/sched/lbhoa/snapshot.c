@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
 	lb_snapshot_t *snapshot;
+	const lb_board_t *board;
 	meta_t *metas;
 	size_t meta_count;
 	size_t holding_room;
@@ -84,6 +85,11 @@ static int _compare_metas(const void *left, const void *right)
 static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 			  walk_t *walk)
 {
+	lb_job_facts_t facts = lb_facts_of(job);
+	lb_origin_t origin;
+
+	array->default_type = lb_config_default_type(
+		walk->snapshot->settings->config, &facts, &origin);
 	lb_add_gres_kinds(&walk->kinds, job);
 	array->nodes = lb_eligible_nodes(job, walk->snapshot->wall_time);
 	array->why_not_lanes = lb_why_not_lanes(job);
@@ -123,12 +129,17 @@ static void _copy_arrays(walk_t *walk, const lb_posting_t *posting)
 	}
 	/* Only now are all the kinds of GRES known. */
 	for (size_t a = 0; a < walk->meta_count && snapshot->arrays[a].nodes;
-	     a++)
-		snapshot->arrays[a].demand =
-			lb_demand_of(walk->metas[a].job, &walk->kinds);
+	     a++) {
+		lb_seen_array_t *array = &snapshot->arrays[a];
+
+		array->demand = lb_demand_of(walk->metas[a].job, &walk->kinds);
+		if (walk->board)
+			walk->board->drop_closed(walk->metas[a].job,
+						 &array->demand, array->nodes);
+	}
 }
 
-static void _copy_nodes(walk_t *walk, const lb_config_t *config)
+static void _copy_nodes(walk_t *walk)
 {
 	lb_snapshot_t *snapshot = walk->snapshot;
 	node_record_t *node;
@@ -140,7 +151,8 @@ static void _copy_nodes(walk_t *walk, const lb_config_t *config)
 	for (int i = 0; (node = next_node(&i)); i++) {
 		snapshot->hosts[i] = lb_host_of(node, &walk->kinds);
 		snapshot->hosts[i].speed =
-			lb_config_node(config, node->name)->speed;
+			lb_config_node(snapshot->settings->config, node->name)
+				->speed;
 		if (IS_NODE_POWERED_DOWN(node) || IS_NODE_POWERING_UP(node))
 			bit_set(snapshot->asleep, i);
 		snapshot->node_names += i;
@@ -148,6 +160,8 @@ static void _copy_nodes(walk_t *walk, const lb_config_t *config)
 			snapshot->node_names =
 				snapshot->node_names * 131 + (unsigned char) *c;
 	}
+	if (walk->board)
+		walk->board->apply_load(snapshot->hosts, snapshot->node_count);
 }
 
 static double _steady_sec(const lb_snapshot_t *snapshot, time_t time)
@@ -218,7 +232,7 @@ static int _compare_tasks(const void *left, const void *right)
 	return (a->array_id > b->array_id) - (a->array_id < b->array_id);
 }
 
-void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
+bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
 		      bool tracking)
 {
@@ -226,11 +240,17 @@ void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
 				  .job = READ_LOCK,
 				  .node = READ_LOCK,
 				  .part = READ_LOCK};
-	walk_t walk = {.snapshot = snapshot};
+	walk_t walk = {.snapshot = snapshot, .board = board};
 	size_t job_count;
 
 	lock_slurmctld(locks);
+	settings = board ? board->hold_settings() : lb_settings_hold(settings);
+	if (!settings) {
+		unlock_slurmctld(locks);
+		return false;
+	}
 	*snapshot = (lb_snapshot_t){
+		.settings = settings,
 		.now_sec = lb_now_sec(),
 		.wall_time = time(NULL),
 		.state_dir = xstrdup(slurm_conf.state_save_location)};
@@ -240,7 +260,7 @@ void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
 	walk.metas = xcalloc_nz(job_count + 1, sizeof(meta_t));
 	list_for_each_ro(job_list, _survey_job, &walk);
 	_copy_arrays(&walk, posting);
-	_copy_nodes(&walk, config);
+	_copy_nodes(&walk);
 	if (walk.meta_count || tracking) {
 		snapshot->tasks =
 			xcalloc_nz(job_count + 1, sizeof(lb_seen_task_t));
@@ -254,6 +274,7 @@ void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
 	if (snapshot->task_count)
 		qsort(snapshot->tasks, snapshot->task_count,
 		      sizeof(lb_seen_task_t), _compare_tasks);
+	return true;
 }
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot)
@@ -270,6 +291,7 @@ void lb_snapshot_clear(lb_snapshot_t *snapshot)
 	xfree(snapshot->state_dir);
 	xfree(snapshot->news.events);
 	FREE_NULL_BITMAP(snapshot->asleep);
+	lb_settings_release(snapshot->settings);
 }
 
 const lb_seen_task_t *lb_snapshot_tasks(const lb_snapshot_t *snapshot,

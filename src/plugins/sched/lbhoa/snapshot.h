@@ -7,7 +7,6 @@
 #include "controller/board.h"
 #include "core/planner/array.h"
 #include "core/planner/cluster.h"
-#include "formats/config/config.h"
 
 /* Arrays further back in the queue are ranked, not planned. */
 #define LB_MAX_PLANNED_ARRAYS 100
@@ -27,6 +26,7 @@ typedef struct {
 	uint32_t throttle;
 	bool at_limit; /* a licence or an accounting limit holds it */
 	double refused_sec;
+	lb_job_type_t default_type;
 } lb_seen_array_t;
 
 /* A task with a job record of its own. */
@@ -44,6 +44,7 @@ typedef struct {
 } lb_seen_holding_t;
 
 typedef struct {
+	lb_settings_t *settings;
 	double now_sec;
 	time_t wall_time;
 	lb_news_t news;
@@ -66,10 +67,12 @@ typedef struct {
 } lb_snapshot_t;
 
 /*
- * board and posting, the last one posted, may be NULL. Tasks and holdings are
- * copied only if an array waits, or if the caller is tracking running ones.
+ * board and posting, the last one posted, may be NULL; settings serve if there
+ * is no board. Tasks and holdings are copied only if an array waits, or if the
+ * caller is tracking running ones. With no good settings it returns false, and
+ * there is nothing to clear.
  */
-void lb_snapshot_take(lb_snapshot_t *snapshot, const lb_config_t *config,
+bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
 		      bool tracking);
 

@@ -25,10 +25,7 @@ static atomic_bool stopping, reconfigured;
 
 static double _cpu_sec(void)
 {
-	struct timespec used;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	return (double) used.tv_sec + (double) used.tv_nsec / 1e9;
+	return lb_clock_sec(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* Returns whether something woke the thread. */

@@ -265,6 +265,7 @@ void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 	hints = _parse_hints(tracked, snapshot, &err);
 	tracked->hinted =
 		hints && (lb_hints_has_work(hints) || lb_hints_has_comm(hints));
+	tracked->type = hints ? lb_hints_type(hints) : LB_TYPE_NONE;
 	if (!hints || _build_array(tracked, snapshot, hints, keep, &err))
 		tracked->problem = xstrdup(err.text);
 	else if (tracked->array)

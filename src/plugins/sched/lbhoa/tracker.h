@@ -17,6 +17,7 @@ typedef struct {
 	bool read; /* the rest of this group is set */
 	char *comment;
 	bool hinted;
+	lb_job_type_t type;
 	char *problem; /* why its hints cannot be used, or NULL */
 
 	lb_array_t *array; /* only while it is worth planning */

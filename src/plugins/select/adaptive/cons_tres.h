@@ -10,16 +10,7 @@
 #define LB_FORWARDED_OPS(OP)                                                   \
 	OP(int, state_save, (char *dir), (dir))                                \
 	OP(int, state_restore, (char *dir), (dir))                             \
-	OP(int, job_init, (lb_list_t * jobs), (jobs))                          \
 	OP(int, job_ready, (job_record_t * job), (job))                        \
-	OP(int, job_expand, (job_record_t * from, job_record_t * to),          \
-	   (from, to))                                                         \
-	OP(int, job_resized, (job_record_t * job, node_record_t * node),       \
-	   (job, node))                                                        \
-	OP(int, job_suspend, (job_record_t * job, bool indefinite),            \
-	   (job, indefinite))                                                  \
-	OP(int, job_resume, (job_record_t * job, bool indefinite),             \
-	   (job, indefinite))                                                  \
 	OP(bitstr_t *, step_pick_nodes,                                        \
 	   (job_record_t * job, select_jobinfo_t * info, uint32_t node_count,  \
 	    bitstr_t * *avail),                                                \
@@ -66,6 +57,11 @@
 
 /* Operations that select_adaptive.c adds to. */
 #define LB_WRAPPED_OPS(OP)                                                     \
+	OP(int, job_init, (lb_list_t * jobs), ())                              \
+	OP(int, job_expand, (job_record_t * from, job_record_t * to), ())      \
+	OP(int, job_resized, (job_record_t * job, node_record_t * node), ())   \
+	OP(int, job_suspend, (job_record_t * job, bool indefinite), ())        \
+	OP(int, job_resume, (job_record_t * job, bool indefinite), ())         \
 	OP(int, node_init, (void), ())                                         \
 	OP(int, reconfigure, (void), ())                                       \
 	OP(int, job_begin, (job_record_t * job), ())                           \
@@ -83,6 +79,7 @@
 typedef struct {
 	int (*init)(void);
 	int (*fini)(void);
+	part_res_record_t **part_records; /* the cores in use */
 	LB_FORWARDED_OPS(LB_OP_POINTER)
 	LB_WRAPPED_OPS(LB_OP_POINTER)
 } lb_cons_tres_t;
@@ -98,6 +95,7 @@ typedef struct {
 	lb_list_t *preemptable;
 	lb_list_t **preempted;
 	lb_test_tail_t tail;
+	uint64_t pn_min_memory; /* as it came: a success may change the job's */
 } lb_test_t;
 
 int lb_cons_tres_load(void);
@@ -105,5 +103,11 @@ int lb_cons_tres_unload(void);
 
 /* Ask stock. Whatever it answers, it has overwritten test->nodes. */
 int lb_cons_tres_test(const lb_test_t *test);
+
+/* Undo a success that is not to be used. */
+void lb_cons_tres_discard(const lb_test_t *test);
+
+/* Whether some job has this core of the node. */
+bool lb_cons_tres_core_in_use(uint32_t node, uint32_t core);
 
 #endif

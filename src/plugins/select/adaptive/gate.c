@@ -3,6 +3,7 @@
 #include "plugins/select/adaptive/gate.h"
 
 #include "plugins/select/adaptive/notices.h"
+#include "plugins/select/adaptive/place.h"
 #include "plugins/select/adaptive/steer.h"
 
 /*
@@ -71,34 +72,18 @@ static void _choose_task(const lb_test_t *test, lb_dispatch_t *dispatch)
 		meta->array_task_id = *dispatch->spares;
 }
 
-/* The fastest nodes with room; stock decides if that takes a preemption. */
-static int _rank(const lb_test_t *test, const lb_posting_t *posting)
-{
-	uint32_t count = posting->node_count;
-	int rc;
-
-	if (test->mode != SELECT_MODE_RUN_NOW || !count ||
-	    !posting->by_speed[count - 1].level || lb_follows_topology(test))
-		return lb_cons_tres_test(test);
-	rc = lb_steer(test, posting->by_speed, count);
-	return rc != SLURM_SUCCESS && test->preemptable
-		       ? lb_cons_tres_test(test)
-		       : rc;
-}
-
 static int _try_wanted_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 {
-	lb_ranked_t *ranked =
-		xcalloc(dispatch->queue_count + 1, sizeof(*ranked));
+	uint32_t *wanted = xcalloc(dispatch->queue_count + 1, sizeof(*wanted));
+	lb_view_t view = lb_planned_view(test);
 	uint32_t count = 0;
 	int rc;
 
 	for (uint32_t q = 0; q < dispatch->queue_count; q++)
 		if (_wanted(dispatch, &dispatch->queues[q], test->job))
-			ranked[count++] =
-				(lb_ranked_t){dispatch->queues[q].node, q};
-	rc = lb_steer(test, ranked, count);
-	xfree(ranked);
+			wanted[count++] = dispatch->queues[q].node;
+	rc = lb_steer_in_order(test, &view, wanted, count);
+	xfree(wanted);
 	return rc;
 }
 
@@ -111,14 +96,15 @@ static bool _fits_as_it_is(const lb_test_t *test)
 	probe.nodes = bit_copy(test->nodes);
 	probe.preemptable = NULL;
 	fits = lb_cons_tres_test(&probe) == SLURM_SUCCESS;
-	free_job_resources(&test->job->job_resrcs);
+	lb_cons_tres_discard(test);
 	FREE_NULL_BITMAP(probe.nodes);
 	return fits;
 }
 
 /* The plan's nodes have no room. Preempt only if and as stock would. */
-static int _try_other_nodes(const lb_test_t *test, const lb_posting_t *posting,
-			    const lb_dispatch_t *dispatch)
+static int _try_other_nodes(const lb_test_t *test,
+			    const lb_dispatch_t *dispatch,
+			    lb_guidance_t guidance)
 {
 	lb_test_t others = *test;
 
@@ -128,24 +114,19 @@ static int _try_other_nodes(const lb_test_t *test, const lb_posting_t *posting,
 	if (dispatch->declining)
 		return ESLURM_NODES_BUSY;
 	others.preemptable = NULL;
-	for (uint32_t q = 0; q < dispatch->queue_count; q++) {
-		const lb_queue_t *queue = &dispatch->queues[q];
-
-		if (dispatch->strict || queue->first < queue->end)
-			bit_clear(test->nodes, queue->node);
-	}
-	return bit_ffs(test->nodes) < 0 ? ESLURM_NODES_BUSY
-					: _rank(&others, posting);
+	for (uint32_t q = 0; q < dispatch->queue_count && dispatch->strict; q++)
+		bit_clear(test->nodes, dispatch->queues[q].node);
+	return lb_place(&others, guidance);
 }
 
-static int _run_now(const lb_test_t *test, const lb_posting_t *posting,
-		    lb_notice_t *notice)
+static int _run_now(const lb_test_t *test, lb_notice_t *notice,
+		    lb_guidance_t guidance)
 {
 	int rc = _try_wanted_nodes(test, notice->dispatch);
 
 	if (rc != SLURM_SUCCESS) {
 		lb_notices_refused(notice);
-		rc = _try_other_nodes(test, posting, notice->dispatch);
+		rc = _try_other_nodes(test, notice->dispatch, guidance);
 	}
 	if (rc == SLURM_SUCCESS)
 		_choose_task(test, notice->dispatch);
@@ -153,15 +134,15 @@ static int _run_now(const lb_test_t *test, const lb_posting_t *posting,
 }
 
 /* Backfill must reserve the nodes that the array will really take. */
-static int _will_run(const lb_test_t *test, lb_notice_t *notice)
+static int _will_run(const lb_test_t *test, lb_notice_t *notice,
+		     lb_guidance_t guidance)
 {
-	int rc = ESLURM_NODES_BUSY;
+	int rc;
 
 	if (!notice->dispatch->strict || test->preemptable)
-		return lb_cons_tres_test(test);
+		return lb_place(test, guidance);
 	_drop_declined_nodes(test, notice->dispatch);
-	if (bit_ffs(test->nodes) >= 0)
-		rc = lb_cons_tres_test(test);
+	rc = lb_place(test, guidance);
 	if (rc != SLURM_SUCCESS || test->job->start_time > time(NULL))
 		lb_notices_refused(notice);
 	return rc;
@@ -172,8 +153,9 @@ int lb_gate_test(const lb_test_t *test)
 	bool run_now = test->mode == SELECT_MODE_RUN_NOW, outdated = false;
 	const lb_posting_t *posting = lb_notices_posting(&outdated);
 	uint32_t array_id = lb_array_id(test->job);
-	lb_notice_t *notice;
 	bool meta = lb_is_meta_record(test->job);
+	lb_guidance_t guidance = {0};
+	lb_notice_t *notice;
 
 	if (meta && run_now && lb_notices_planner_starting() &&
 	    lb_notices_await(array_id))
@@ -181,21 +163,22 @@ int lb_gate_test(const lb_test_t *test)
 	if (posting && !outdated && posting->handing_over && run_now)
 		_hide_wanted_nodes(test, posting);
 	if (!posting || !array_id)
-		return lb_cons_tres_test(test);
+		return lb_place(test, guidance);
 
 	notice = lb_posting_notice(posting, array_id);
+	guidance.script_type = notice ? notice->type : LB_TYPE_NONE;
 	if (notice && notice->verdict == LB_VERDICT_STOCK)
-		return lb_cons_tres_test(test);
+		return lb_place(test, guidance);
 	if ((!notice || outdated) && meta && run_now &&
 	    lb_notices_await(array_id))
 		return ESLURM_NODES_BUSY;
-	if (outdated)
-		return lb_cons_tres_test(test);
-	if (!notice || notice->verdict == LB_VERDICT_RANK || !meta ||
-	    test->req_nodes > 1)
-		return _rank(test, posting);
+	guidance.fastest_first = run_now && posting->speeds_differ;
+	if (outdated || !notice || notice->verdict == LB_VERDICT_RANK ||
+	    !meta || test->req_nodes > 1)
+		return lb_place(test, guidance);
+	guidance.no_delay = notice->dispatch->strict;
 	if (!run_now)
-		return _will_run(test, notice);
+		return _will_run(test, notice, guidance);
 	return notice->pinned ? ESLURM_NODES_BUSY
-			      : _run_now(test, posting, notice);
+			      : _run_now(test, notice, guidance);
 }

@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 
 #include "controller/clock.h"
+#include "plugins/select/adaptive/for_planner.h"
 
 #define FIRST_PLAN_WAIT_SEC 1.0
 /* Past this many, the planner takes the times from the job records. */
@@ -96,7 +97,10 @@ static void _keep_until(double until_sec)
 const lb_board_t LB_BOARD = {.post = _post,
 			     .has_news = _has_news,
 			     .take_news = _take_news,
-			     .keep_until = _keep_until};
+			     .keep_until = _keep_until,
+			     .hold_settings = lb_hold_settings,
+			     .apply_load = lb_apply_load,
+			     .drop_closed = lb_drop_closed};
 
 lb_posting_t *lb_notices_posting(bool *outdated)
 {

@@ -7,8 +7,12 @@
  */
 
 #include "plugins/select/adaptive/cons_tres.h"
+#include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/gate.h"
+#include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/notices.h"
+#include "plugins/select/adaptive/place.h"
+#include "plugins/select/adaptive/watch.h"
 
 const char plugin_name[] = "Adaptive node selection plugin";
 /* Slurm allows dynamic nodes only if the name contains "cons_tres". */
@@ -28,19 +32,33 @@ int init(void)
 
 int fini(void)
 {
+	lb_watch_stop();
+	lb_nodes_finish();
 	return lb_cons_tres_unload();
 }
 
 int select_p_node_init(void)
 {
 	lb_notices_nodes_changed();
+	lb_nodes_forget();
 	return lb_cons_tres.node_init();
+}
+
+/* Slurm calls this only as it reads its own files, under the same locks. */
+int select_p_job_init(lb_list_t *jobs)
+{
+	lb_nodes_configure();
+	return lb_cons_tres.job_init(jobs);
 }
 
 int select_p_reconfigure(void)
 {
+	int rc = lb_cons_tres.reconfigure();
+
+	lb_nodes_rebuild();
+	lb_watch_wake();
 	lb_notices_nodes_changed();
-	return lb_cons_tres.reconfigure();
+	return rc;
 }
 
 int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
@@ -60,12 +78,17 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 
 	/* Reservations are tested as a job with no id. */
 	if (!job->job_id || !job->details || !min_nodes)
-		return lb_cons_tres_test(&test);
+		return lb_cons_tres.job_test(job, nodes, min_nodes, max_nodes,
+					     req_nodes, mode, preemptable,
+					     preempted, LB_TEST_TAIL_NAMES);
+	test.pn_min_memory = job->details->pn_min_memory;
 	/* A failure here would reject the job for good. */
 	if (mode == SELECT_MODE_TEST_ONLY) {
 		lb_notices_job_tested(job);
+		lb_place_check_type(job);
 		return lb_cons_tres_test(&test);
 	}
+	lb_explain_forget();
 	return lb_gate_test(&test);
 }
 
@@ -73,13 +96,48 @@ int select_p_job_begin(job_record_t *job)
 {
 	int rc = lb_cons_tres.job_begin(job);
 
-	if (rc == SLURM_SUCCESS)
-		lb_notices_job_ran(job, false);
+	if (rc != SLURM_SUCCESS)
+		return rc;
+	lb_explain_start(job);
+	lb_nodes_charge(job);
+	lb_notices_job_ran(job, false);
 	return rc;
 }
 
 int select_p_job_fini(job_record_t *job)
 {
+	lb_nodes_release(job);
 	lb_notices_job_ran(job, true);
 	return lb_cons_tres.job_fini(job);
+}
+
+int select_p_job_expand(job_record_t *from, job_record_t *to)
+{
+	int rc;
+
+	lb_nodes_release(from);
+	rc = lb_cons_tres.job_expand(from, to);
+	lb_nodes_charge(rc == SLURM_SUCCESS ? to : from);
+	return rc;
+}
+
+int select_p_job_resized(job_record_t *job, node_record_t *node)
+{
+	lb_nodes_release_node(job, node);
+	return lb_cons_tres.job_resized(job, node);
+}
+
+/* A gang-scheduled job keeps its place between its turns. */
+int select_p_job_suspend(job_record_t *job, bool indefinite)
+{
+	if (indefinite)
+		lb_nodes_release(job);
+	return lb_cons_tres.job_suspend(job, indefinite);
+}
+
+int select_p_job_resume(job_record_t *job, bool indefinite)
+{
+	if (indefinite)
+		lb_nodes_charge(job);
+	return lb_cons_tres.job_resume(job, indefinite);
 }

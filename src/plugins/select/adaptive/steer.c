@@ -1,103 +1,153 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * cons_tres takes the lightest nodes first, so the levels become weights for
- * the length of one call. Its time grows with nodes times distinct weights:
- * it is shown the best few nodes first, then eight times as many, and so on.
+ * cons_tres takes the lightest nodes first, so ranks become weights for the
+ * length of one call. Its time grows with nodes times distinct weights: it is
+ * shown the best few nodes first, then eight times as many, and so on.
  */
 
 #include "plugins/select/adaptive/steer.h"
 
+#pragma weak node_record_count
 #pragma weak node_record_table_ptr
 
-#define FIRST_WINDOW 16
+#define FIRST_WINDOW 8
 #define WINDOW_GROWTH 8
-#define MAX_WEIGHTS 64
+#define MAX_WEIGHTS 128
 /* Above these bits, sched_weight flags nodes that must boot first. */
 #define WEIGHT_BITS 40
 
 typedef struct {
-	node_record_t *node;
-	uint32_t step; /* its level, counted without gaps */
 	uint32_t weight;
 	uint64_t sched_weight;
-} shown_t;
+} saved_t;
 
-static int _try_window(const lb_test_t *test, shown_t *shown, uint32_t count)
+/* Among nodes of one rank, stock chooses. */
+static saved_t *_set_weights(const lb_candidate_t *shown, uint32_t count)
 {
-	const bitstr_t *required = test->job->details->req_node_bitmap;
-	uint64_t steps = MAX(shown[count - 1].step + 1, MAX_WEIGHTS);
+	saved_t *saved = xcalloc_nz(count, sizeof(*saved));
+	uint64_t steps = MAX(count, MAX_WEIGHTS), step = 0;
+
+	for (uint32_t s = 0; s < count; s++) {
+		node_record_t *node = node_record_table_ptr[shown[s].node];
+
+		step += s &&
+			lb_compare_ranks(&shown[s - 1].rank, &shown[s].rank);
+		saved[s] = (saved_t){node->weight, node->sched_weight};
+		node->weight = 1 + step * MAX_WEIGHTS / steps;
+		node->sched_weight =
+			(node->sched_weight >> WEIGHT_BITS << WEIGHT_BITS) |
+			((uint64_t) node->weight << 8);
+	}
+	return saved;
+}
+
+static int _try_window(const lb_test_t *test, lb_view_t *view,
+		       const lb_candidate_t *shown, uint32_t count)
+{
+	bitstr_t *required = test->job->details->req_node_bitmap;
+	saved_t *saved = _set_weights(shown, count);
 	lb_test_t window = *test;
 	int rc;
 
 	window.preemptable = NULL;
 	window.nodes = bit_alloc(bit_size(test->nodes));
 	if (required) {
-		bit_or(window.nodes, (bitstr_t *) required);
+		bit_or(window.nodes, required);
 		bit_and(window.nodes, test->nodes);
 	}
+	for (uint32_t s = 0; s < count; s++)
+		bit_set(window.nodes, shown[s].node);
+	rc = lb_cap_test(&window, view);
 	for (uint32_t s = 0; s < count; s++) {
-		node_record_t *node = shown[s].node;
+		node_record_t *node = node_record_table_ptr[shown[s].node];
 
-		bit_set(window.nodes, node->index);
-		node->weight =
-			1 + shown[s].step * (uint64_t) MAX_WEIGHTS / steps;
-		node->sched_weight =
-			(shown[s].sched_weight >> WEIGHT_BITS << WEIGHT_BITS) |
-			((uint64_t) node->weight << 8);
-	}
-	rc = lb_cons_tres_test(&window);
-	for (uint32_t s = 0; s < count; s++) {
-		shown[s].node->weight = shown[s].weight;
-		shown[s].node->sched_weight = shown[s].sched_weight;
+		node->weight = saved[s].weight;
+		node->sched_weight = saved[s].sched_weight;
 	}
 	if (rc == SLURM_SUCCESS)
 		bit_copybits(test->nodes, window.nodes);
 	FREE_NULL_BITMAP(window.nodes);
+	xfree(saved);
 	return rc;
 }
 
-int lb_steer(const lb_test_t *test, const lb_ranked_t *ranked, uint32_t count)
+/* A job that takes as many nodes as it can get must see them all. */
+static uint64_t _first_window(const lb_test_t *test)
 {
-	/* A job that takes as many nodes as it can get must see them all. */
-	uint64_t window =
-		test->req_nodes > test->min_nodes
-			? count
-			: FIRST_WINDOW + 2 * (uint64_t) test->min_nodes;
-	uint32_t next = 0, shown_count = 0, step = 0, level = 0;
-	int rc = ESLURM_NODES_BUSY;
-	shown_t *shown = NULL;
+	return test->req_nodes > test->min_nodes
+		       ? (uint64_t) node_record_count
+		       : FIRST_WINDOW + 2 * (uint64_t) test->min_nodes;
+}
 
-	for (; rc != SLURM_SUCCESS && next < count; window *= WINDOW_GROWTH) {
+static bool _offered(const void *nodes, uint32_t node)
+{
+	return bit_test((bitstr_t *) nodes, node);
+}
+
+int lb_steer_in_order(const lb_test_t *test, lb_view_t *view,
+		      const uint32_t *nodes, uint32_t count)
+{
+	uint32_t next = 0, shown_count = 0;
+	lb_candidate_t *shown = NULL;
+	int rc = ESLURM_NODES_BUSY;
+
+	for (uint64_t window = _first_window(test);
+	     rc != SLURM_SUCCESS && next < count; window *= WINDOW_GROWTH) {
 		uint32_t before = shown_count;
 
 		xrecalloc(shown, MIN(window, count), sizeof(*shown));
-		for (; next < count && shown_count < window; next++) {
-			node_record_t *node;
-
-			if (!bit_test(test->nodes, ranked[next].node))
-				continue;
-			node = node_record_table_ptr[ranked[next].node];
-			step += shown_count && ranked[next].level != level;
-			level = ranked[next].level;
-			shown[shown_count++] = (shown_t){
-				node, step, node->weight, node->sched_weight};
-		}
+		for (; next < count && shown_count < window; next++)
+			if (_offered(test->nodes, nodes[next]) &&
+			    lb_cap_admits(view, nodes[next]))
+				shown[shown_count++] = (lb_candidate_t){
+					{.tier = next}, nodes[next]};
 		if (shown_count > before)
-			rc = _try_window(test, shown, shown_count);
+			rc = _try_window(test, view, shown, shown_count);
 	}
 	xfree(shown);
 	return rc;
 }
 
-bool lb_follows_topology(const lb_test_t *test)
+/* Those before the chosen one did not fit. */
+static lb_choice_t _choice(const lb_test_t *test, const lb_candidate_t *shown,
+			   uint32_t count)
 {
-	const job_details_t *details = test->job->details;
-	const char *plugin = slurm_conf.topology_plugin;
-	bool flat = !plugin || xstrstr(plugin, "none") ||
-		    xstrstr(plugin, "default");
-	bool one_node = test->max_nodes == 1 ||
-			(test->req_nodes <= 1 && details->num_tasks <= 1);
+	lb_choice_t choice = {LB_NO_NODE, LB_NO_NODE};
 
-	return !one_node &&
-	       (!flat || test->job->req_switch || details->contiguous);
+	for (uint32_t s = 0; s < count && choice.runner_up == LB_NO_NODE; s++) {
+		bool taken = bit_test(test->nodes, shown[s].node);
+
+		if (taken && choice.chosen == LB_NO_NODE)
+			choice.chosen = shown[s].node;
+		else if (!taken && choice.chosen != LB_NO_NODE)
+			choice.runner_up = shown[s].node;
+	}
+	return choice;
+}
+
+int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
+			  lb_choice_t *choice)
+{
+	lb_offer_t offer = {_offered, test->nodes};
+	lb_candidate_t *shown = NULL;
+	int rc = ESLURM_NODES_BUSY;
+	uint32_t count = 0;
+
+	for (uint64_t window = _first_window(test); rc != SLURM_SUCCESS;
+	     window *= WINDOW_GROWTH) {
+		uint32_t most = MIN(window, (uint64_t) node_record_count);
+		uint32_t before = count;
+
+		xrecalloc(shown, most, sizeof(*shown));
+		count = lb_table_best(view->table, &view->query, &offer, shown,
+				      most);
+		if (count > before && count >= test->min_nodes)
+			rc = _try_window(test, view, shown, count);
+		if (count < window)
+			break;
+	}
+	if (rc == SLURM_SUCCESS)
+		*choice = _choice(test, shown, count);
+	xfree(shown);
+	return rc;
 }

@@ -4,17 +4,20 @@
 #ifndef LBHOA_SELECT_STEER_H
 #define LBHOA_SELECT_STEER_H
 
-#include "controller/board.h"
-#include "plugins/select/adaptive/cons_tres.h"
+#include "plugins/select/adaptive/cap.h"
+
+/* Which nodes of an order were taken and were next; each may be LB_NO_NODE. */
+typedef struct {
+	uint32_t chosen, runner_up;
+} lb_choice_t;
 
 /*
- * Place the job on the best of the ranked nodes that are on offer and have
- * room, without preempting. ranked is in ascending level. On failure
- * test->nodes is still the offer.
+ * Both place the job on the best nodes on offer that have room now, within the
+ * caps and without preempting. On failure test->nodes is still the offer.
  */
-int lb_steer(const lb_test_t *test, const lb_ranked_t *ranked, uint32_t count);
-
-/* Whether the site's topology, not our order, must choose this job's nodes. */
-bool lb_follows_topology(const lb_test_t *test);
+int lb_steer_in_order(const lb_test_t *test, lb_view_t *view,
+		      const uint32_t *nodes, uint32_t count);
+int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
+			  lb_choice_t *choice);
 
 #endif

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/select/adaptive/for_planner.h"
+
+#include "controller/clock.h"
+#include "plugins/select/adaptive/nodes.h"
+
+lb_settings_t *lb_hold_settings(void)
+{
+	return lb_settings_hold(lb_nodes_settings());
+}
+
+void lb_apply_load(lb_host_t *hosts, uint32_t count)
+{
+	const lb_table_t *table;
+
+	lb_nodes_lock();
+	table = lb_nodes_table();
+	for (uint32_t i = 0; table && i < count; i++) {
+		const lb_policy_t *policy =
+			&lb_nodes_settings()->config->policy;
+		const lb_node_state_t *state = lb_table_node(table, i);
+		lb_query_t query = {.policy = policy,
+				    .heuristic = LB_HEURISTIC_CPU};
+
+		if (!state->cpus)
+			continue;
+		hosts[i].speed = lb_node_merit(state, &query).value;
+		hosts[i].capacity.amount[LB_CPUS] =
+			lb_node_allowed(state, &query);
+		hosts[i].net_heavy =
+			lb_classify(&policy->net,
+				    state->figures[LB_NET_USED].value) ==
+			LB_HEAVY;
+	}
+	lb_nodes_unlock();
+}
+
+void lb_drop_closed(const job_record_t *job, const lb_demand_t *demand,
+		    bitstr_t *nodes)
+{
+	lb_query_t query = {.cap = LB_CAP_AVOIDABLE,
+			    .now_sec = lb_wall_sec(),
+			    .duration_sec = lb_time_limit_sec(job),
+			    .cpus = MAX(demand->resources.amount[LB_CPUS], 1),
+			    .whole_node = demand->all_cpus};
+	const uint32_t *closed = NULL;
+	uint32_t count = 0;
+	lb_table_t *table;
+
+	lb_nodes_lock();
+	if ((table = lb_nodes_table())) {
+		query.policy = &lb_nodes_settings()->config->policy;
+		closed = lb_table_closed(table, &query, &count);
+	}
+	/* The plan can wait for those that only running jobs fill. */
+	for (uint32_t n = 0; n < count; n++) {
+		const lb_node_state_t *state = lb_table_node(table, closed[n]);
+
+		if (lb_node_allowed(state, &query) <
+		    lb_node_needed(state, &query))
+			bit_clear(nodes, closed[n]);
+	}
+	lb_nodes_unlock();
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The load table as the planner sees it: the last three of lb_board_t. */
+
+#ifndef LBHOA_SELECT_FOR_PLANNER_H
+#define LBHOA_SELECT_FOR_PLANNER_H
+
+#include "controller/board.h"
+
+lb_settings_t *lb_hold_settings(void);
+void lb_apply_load(lb_host_t *hosts, uint32_t count);
+void lb_drop_closed(const job_record_t *job, const lb_demand_t *demand,
+		    bitstr_t *nodes);
+
+#endif

@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/select/adaptive/nodes.h"
+
+#include <math.h>
+
+#include "controller/clock.h"
+#include "core/knowledge/charges.h"
+#include "plugins/select/adaptive/request.h"
+#include "plugins/select/adaptive/sources.h"
+
+#pragma weak job_list
+#pragma weak node_record_count
+
+#define TABLE_LIFE_SEC 30.0
+
+typedef struct {
+	lb_sources_t sources;
+	lb_charges_t charges;
+	uint32_t allowed_cpus;
+	double capped_since_sec;
+} watched_t;
+
+static pthread_mutex_t readers = PTHREAD_MUTEX_INITIALIZER;
+static lb_settings_t *settings;
+static lb_table_t *table;
+static watched_t *watched;
+static uint32_t watched_count;
+static lb_outlook_t *outlooks; /* one for each calendar */
+static double updated_sec;     /* steady */
+static double outlooks_sec;    /* since the epoch */
+static lb_update_t news;
+
+void lb_nodes_lock(void)
+{
+	pthread_mutex_lock(&readers);
+}
+
+void lb_nodes_unlock(void)
+{
+	pthread_mutex_unlock(&readers);
+}
+
+lb_settings_t *lb_nodes_settings(void)
+{
+	return settings;
+}
+
+static bool _has_table(void)
+{
+	return table && watched_count == (uint32_t) node_record_count;
+}
+
+lb_table_t *lb_nodes_table(void)
+{
+	return _has_table() && lb_now_sec() < updated_sec + TABLE_LIFE_SEC
+		       ? table
+		       : NULL;
+}
+
+const lb_calendar_t *lb_nodes_calendar(uint32_t node)
+{
+	const lb_outlook_t *outlook = watched[node].sources.outlook;
+
+	return outlook ? settings->config->calendars[outlook - outlooks] : NULL;
+}
+
+double lb_nodes_capped_since_sec(uint32_t node)
+{
+	return watched[node].capped_since_sec;
+}
+
+static void _note_cap(watched_t *entry, const lb_node_state_t *state,
+		      double now_sec)
+{
+	uint32_t allowed =
+		lb_allowed_cpus(&settings->config->policy.cpu, state->cpus,
+				state->figures[LB_BUSY].value);
+
+	news.eased |= allowed > entry->allowed_cpus;
+	entry->allowed_cpus = allowed;
+	if (allowed == state->cpus)
+		entry->capped_since_sec = 0;
+	else if (entry->capped_since_sec == 0)
+		entry->capped_since_sec = now_sec;
+}
+
+static void _refresh(const node_record_t *node, double now_sec, bool force)
+{
+	watched_t *entry = &watched[node->index];
+	lb_node_state_t state = {.cpus = node->cpus_efctv,
+				 .job_count = entry->charges.count,
+				 .weight = node->weight,
+				 .asleep = IS_NODE_POWERED_DOWN(node) ||
+					   IS_NODE_POWERING_UP(node)};
+	uint64_t memory_mb = lb_usable_mb(node);
+	lb_charged_t charged;
+
+	lb_sources_read(&entry->sources, settings->config, node, now_sec,
+			&state);
+	charged = lb_charges_sum(&entry->charges,
+				 state.figures[LB_AVAIL_MB].at_sec,
+				 state.figures[LB_NET_USED].at_sec);
+	state.held_cpus = MIN(charged.cpus, state.cpus);
+	state.unallocated_mb = memory_mb - MIN(charged.allocated_mb, memory_mb);
+	state.charged_mb = charged.unseen_mb;
+	state.charged_net_jobs = charged.unseen_net_jobs;
+	if (state.held_cpus != entry->sources.loadavg.held_cpus)
+		lb_loadavg_hold(&entry->sources.loadavg, state.held_cpus,
+				now_sec);
+	if (!force && lb_same_state(&state, lb_table_node(table, node->index)))
+		return;
+	_note_cap(entry, &state, now_sec);
+	lb_table_set(table, node->index, &state);
+	news.changed = true;
+}
+
+/* Returns whether any has changed. */
+static bool _renew_outlooks(double now_sec)
+{
+	const lb_config_t *config = settings->config;
+	bool renewed = false;
+
+	for (uint32_t c = 0; c < config->calendar_count; c++) {
+		if (now_sec < outlooks[c].until_sec && now_sec >= outlooks_sec)
+			continue;
+		outlooks[c] = lb_calendar_outlook(config->calendars[c], now_sec,
+						  lb_local_offset);
+		renewed = true;
+	}
+	outlooks_sec = now_sec;
+	return renewed;
+}
+
+static void _refresh_all(double now_sec)
+{
+	bool renewed = _renew_outlooks(now_sec);
+	node_record_t *node;
+
+	for (int i = 0; (node = next_node(&i)); i++) {
+		/* Slurm's own count has the last word. */
+		if (!node->run_job_cnt && !node->sus_job_cnt)
+			watched[i].charges.count = 0;
+		_refresh(node, now_sec, renewed && watched[i].sources.outlook);
+	}
+	lb_table_tidy(table);
+	news.eased |= renewed;
+	updated_sec = lb_now_sec();
+}
+
+lb_update_t lb_nodes_update(void)
+{
+	lb_update_t update;
+
+	if (_has_table())
+		_refresh_all(lb_wall_sec());
+	update = news;
+	news = (lb_update_t){0};
+	return update;
+}
+
+static void _charge(const job_record_t *job, bool refresh)
+{
+	bool uses_net =
+		lb_type_of(job, settings->config, LB_TYPE_NONE).heuristic ==
+		LB_HEURISTIC_NET;
+	double now_sec = lb_wall_sec();
+
+	for (lb_share_t share = {0}; lb_next_share(job, &share);) {
+		lb_charges_t *charges = &watched[share.node->index].charges;
+
+		share.charge.uses_net = uses_net;
+		lb_charges_release(charges, job->job_id);
+		lb_charge(charges, &share.charge);
+		if (refresh)
+			_refresh(share.node, now_sec, false);
+	}
+}
+
+void lb_nodes_charge(const job_record_t *job)
+{
+	if (_has_table())
+		_charge(job, true);
+}
+
+void lb_nodes_release_node(const job_record_t *job, const node_record_t *node)
+{
+	if (!_has_table() ||
+	    !lb_charges_release(&watched[node->index].charges, job->job_id))
+		return;
+	lb_loadavg_job_ended(&watched[node->index].sources.loadavg);
+	_refresh(node, lb_wall_sec(), false);
+}
+
+void lb_nodes_release(const job_record_t *job)
+{
+	for (lb_share_t share = {0}; lb_next_share(job, &share);)
+		lb_nodes_release_node(job, share.node);
+}
+
+/* The load average still shows the jobs of the last minutes. */
+static int _recall_job(void *element, void *arg)
+{
+	const job_record_t *job = element;
+	bool running =
+		IS_JOB_RUNNING(job) || (IS_JOB_SUSPENDED(job) && job->priority);
+	double now_sec = *(double *) arg;
+	double end_sec =
+		running ? now_sec : fmin((double) job->end_time, now_sec);
+
+	if (IS_JOB_PENDING(job))
+		return 0;
+	if (running)
+		_charge(job, false);
+	for (lb_share_t share = {0}; lb_next_share(job, &share);)
+		lb_loadavg_recall(&watched[share.node->index].sources.loadavg,
+				  share.charge.cpus, share.charge.start_sec,
+				  end_sec, now_sec);
+	return 0;
+}
+
+static void _watch_nodes(double now_sec)
+{
+	const lb_config_t *config = settings->config;
+	bool used = get_next_job_id(true) > slurm_conf.first_job_id;
+	bitstr_t *sharing = lb_nodes_sharing_hosts();
+	node_record_t *node;
+
+	for (int i = 0; (node = next_node(&i)); i++) {
+		lb_sources_t *sources = &watched[i].sources;
+
+		sources->config = lb_config_node(config, node->name);
+		sources->shares_host = bit_test(sharing, i);
+		if (sources->config->calendar &&
+		    lb_trusts(&config->load_sources, LB_LOAD_CALENDAR))
+			sources->outlook =
+				&outlooks[sources->config->calendar - 1];
+		/* Jobs whose records are gone may have filled it. */
+		if (used && slurm_conf.min_job_age)
+			lb_loadavg_recall(&sources->loadavg, node->cpus_efctv,
+					  0, now_sec - slurm_conf.min_job_age,
+					  now_sec);
+	}
+	FREE_NULL_BITMAP(sharing);
+}
+
+void lb_nodes_rebuild(void)
+{
+	double now_sec = lb_wall_sec();
+
+	lb_nodes_forget();
+	if (!settings || !node_record_count ||
+	    !(table = lb_table_create(node_record_count,
+				      &settings->config->policy)))
+		return;
+	watched_count = node_record_count;
+	watched = xcalloc(watched_count, sizeof(*watched));
+	outlooks = xcalloc(settings->config->calendar_count + 1,
+			   sizeof(*outlooks));
+	_watch_nodes(now_sec);
+	list_for_each_ro(job_list, _recall_job, &now_sec);
+	_refresh_all(now_sec);
+	news.eased = true;
+}
+
+void lb_nodes_forget(void)
+{
+	for (uint32_t i = 0; i < watched_count; i++)
+		lb_charges_clear(&watched[i].charges);
+	xfree(watched);
+	xfree(outlooks);
+	lb_table_free(table);
+	table = NULL;
+	watched_count = 0;
+}
+
+void lb_nodes_configure(void)
+{
+	lb_nodes_forget();
+	settings = lb_settings_read(settings, lb_settings_paths());
+}
+
+void lb_nodes_finish(void)
+{
+	lb_nodes_forget();
+	lb_settings_release(settings);
+	settings = NULL;
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The load table: every node's load, and the jobs that it holds. All of it is
+ * rebuilt from Slurm's own records whenever those are renumbered.
+ *
+ * Slurm holds the job or the node lock for writing when it calls the plugin.
+ * Our threads hold both for reading, and exclude each other with
+ * lb_nodes_lock().
+ */
+
+#ifndef LBHOA_SELECT_NODES_H
+#define LBHOA_SELECT_NODES_H
+
+#include "controller/job.h"
+#include "controller/settings.h"
+#include "core/policy/table.h"
+
+void lb_nodes_lock(void);
+void lb_nodes_unlock(void);
+
+/* Read lbhoa.conf. The table is gone until it is rebuilt. */
+void lb_nodes_configure(void);
+
+void lb_nodes_forget(void);
+void lb_nodes_rebuild(void);
+
+/* Forget the table and the settings. */
+void lb_nodes_finish(void);
+
+/* NULL if there are no good ones. */
+lb_settings_t *lb_nodes_settings(void);
+
+/* NULL while there is none, or nobody has updated it for long. */
+lb_table_t *lb_nodes_table(void);
+
+typedef struct {
+	bool changed; /* since the last update, by jobs too */
+	bool eased;   /* load may now allow a job that it did not */
+} lb_update_t;
+
+/* Read the sources again. */
+lb_update_t lb_nodes_update(void);
+
+/* A job has started, or its allocation has changed. */
+void lb_nodes_charge(const job_record_t *job);
+
+/* A job gives up all its nodes, or one. */
+void lb_nodes_release(const job_record_t *job);
+void lb_nodes_release_node(const job_record_t *job, const node_record_t *node);
+
+/* The rest need a table. NULL with no calendar that is trusted. */
+const lb_calendar_t *lb_nodes_calendar(uint32_t node);
+
+/* Since when present load has capped the node without a break, or 0. */
+double lb_nodes_capped_since_sec(uint32_t node);
+
+#endif

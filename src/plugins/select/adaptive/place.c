@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/select/adaptive/place.h"
+
+#include <math.h>
+
+#include "plugins/select/adaptive/explain.h"
+#include "plugins/select/adaptive/nodes.h"
+#include "plugins/select/adaptive/watch.h"
+
+/* The forecast for a job that load may hold for ever. */
+#define ENDLESS_FORECAST_SEC 3600
+
+static const lb_decision_t undecided = {.view = {.kept_off = LB_NO_NODE},
+					.choice = {LB_NO_NODE, LB_NO_NODE}};
+
+/* In stock's order. On failure test->nodes is still the offer. */
+static int _try_unranked(const lb_test_t *test, lb_view_t *view)
+{
+	lb_test_t capped = *test;
+	int rc;
+
+	capped.nodes = bit_copy(test->nodes);
+	lb_cap_offer(&capped, view);
+	rc = lb_cap_test(&capped, view);
+	if (rc == SLURM_SUCCESS)
+		bit_copybits(test->nodes, capped.nodes);
+	FREE_NULL_BITMAP(capped.nodes);
+	return rc;
+}
+
+/* A ranking has only nodes with free CPUs; stock may know how to share more. */
+static int _try(const lb_test_t *test, lb_view_t *view, lb_choice_t *choice)
+{
+	if (view->query.heuristic && !lb_follows_topology(test) &&
+	    lb_steer_by_heuristic(test, view, choice) == SLURM_SUCCESS)
+		return SLURM_SUCCESS;
+	return _try_unranked(test, view);
+}
+
+/* Whether the job would start but for load; test->nodes is then its choice. */
+static bool _only_load_holds(const lb_test_t *test, lb_decision_t *decision)
+{
+	lb_view_t uncapped = decision->view;
+	lb_choice_t choice;
+
+	uncapped.query.cap = LB_CAP_NONE;
+	uncapped.query.heuristic = LB_HEURISTIC_LEAST_LOADED;
+	if (_try(test, &uncapped, &choice) != SLURM_SUCCESS)
+		return false;
+	if (!lb_find_delay(test, &decision->view, &decision->delay))
+		return true;
+	/* Jobs that were preempted for it must not have ended for nothing. */
+	decision->hold =
+		decision->view.query.now_sec >= decision->delay.until_sec ||
+				test->job->details->preempt_start_time
+			? LB_HOLD_EXPIRED
+			: LB_HOLD_NOW;
+	return true;
+}
+
+/*
+ * Whether there is room now, with no preemption. With LB_HOLD_NOW there is, but
+ * the job may not have it yet.
+ */
+static bool _find_room(const lb_test_t *given, lb_decision_t *decision,
+		       bool no_delay)
+{
+	lb_view_t *view = &decision->view;
+	job_record_t *job = given->job;
+	bool was_now_only = job->bit_flags & TEST_NOW_ONLY;
+	lb_test_t test = *given;
+	bool found;
+
+	test.preemptable = NULL;
+	job->bit_flags |= TEST_NOW_ONLY;
+	found = _try(&test, view, &decision->choice) == SLURM_SUCCESS;
+	if (!found && view->kept_off != LB_NO_NODE) {
+		/* A window that no later start would miss is no reason to wait.
+		 */
+		view->query.cap = LB_CAP_AVOIDABLE;
+		view->kept_off = LB_NO_NODE;
+		found = (lb_nodes_settings()->config->calendar_count &&
+			 _try(&test, view, &decision->choice) ==
+				 SLURM_SUCCESS) ||
+			(!no_delay && _only_load_holds(&test, decision));
+		if (!decision->advice &&
+		    (!found || decision->hold == LB_HOLD_NOW))
+			lb_watch_held(decision->hold ? decision->delay.until_sec
+						     : INFINITY);
+	}
+	if (!was_now_only)
+		job->bit_flags &= ~TEST_NOW_ONLY;
+	return found;
+}
+
+static int _run_now(const lb_test_t *test, lb_decision_t *decision,
+		    bool no_delay)
+{
+	bool found = _find_room(test, decision, no_delay);
+	int rc = found ? SLURM_SUCCESS : ESLURM_NODES_BUSY;
+
+	if (decision->hold == LB_HOLD_NOW) {
+		lb_cons_tres_discard(test);
+		rc = ESLURM_NODES_BUSY;
+	} else if (!found && test->preemptable) {
+		rc = lb_cons_tres_test(test);
+	}
+	if (rc == SLURM_SUCCESS)
+		lb_explain_if_started(test->job, decision);
+	else
+		lb_explain_wait(test->job, decision);
+	return rc;
+}
+
+/* The earlier of two starts: within the caps, or in spite of them. */
+static int _will_run(const lb_test_t *test, lb_decision_t *decision,
+		     bool no_delay)
+{
+	job_record_t *job = test->job;
+	lb_test_t later = *test;
+	double until_sec = INFINITY;
+	int rc;
+
+	later.nodes = bit_copy(test->nodes);
+	if (_find_room(test, decision, no_delay) &&
+	    decision->hold != LB_HOLD_NOW) {
+		FREE_NULL_BITMAP(later.nodes);
+		return SLURM_SUCCESS;
+	}
+	lb_explain_wait(job, decision);
+	if (decision->hold) {
+		until_sec = decision->delay.until_sec;
+		later.preemptable = NULL;
+	}
+	decision->view.query.cap = LB_CAP_AVOIDABLE;
+	rc = lb_cap_test_masked(&later, &decision->view);
+	if (rc == SLURM_SUCCESS && (double) job->start_time <= until_sec) {
+		bit_copybits(test->nodes, later.nodes);
+	} else if (decision->hold) {
+		job->start_time = isinf(until_sec)
+					  ? time(NULL) + ENDLESS_FORECAST_SEC
+					  : (time_t) ceil(until_sec);
+		rc = SLURM_SUCCESS;
+	} else if (lb_table_any_loaded(decision->view.table)) {
+		rc = lb_cons_tres_test(test);
+	}
+	FREE_NULL_BITMAP(later.nodes);
+	return rc;
+}
+
+static int _advise(const lb_test_t *test, lb_decision_t *decision)
+{
+	lb_test_t trial = *test;
+
+	if (test->mode == SELECT_MODE_RUN_NOW) {
+		trial.nodes = bit_copy(test->nodes);
+		if (_find_room(&trial, decision, false))
+			lb_cons_tres_discard(&trial);
+		FREE_NULL_BITMAP(trial.nodes);
+		lb_explain_if_started(test->job, decision);
+	}
+	return lb_cons_tres_test(test);
+}
+
+int lb_place(const lb_test_t *test, lb_guidance_t guidance)
+{
+	lb_decision_t decision = undecided;
+	lb_view_t *view = &decision.view;
+	const lb_config_t *config;
+
+	if (!(view->table = lb_nodes_table()) || !test->job->part_ptr)
+		return lb_cons_tres_test(test);
+	config = lb_nodes_settings()->config;
+	decision.typing = lb_type_of(test->job, config, guidance.script_type);
+	if (!decision.typing.heuristic && !decision.typing.misspelt &&
+	    !guidance.fastest_first && !lb_table_any_loaded(view->table)) {
+		if (test->job->system_comment)
+			lb_explain_wait(test->job, &decision);
+		return lb_cons_tres_test(test);
+	}
+
+	view->query = lb_query_of(test, config);
+	view->query.heuristic = decision.typing.heuristic;
+	if (!view->query.heuristic && guidance.fastest_first)
+		view->query.heuristic = LB_HEURISTIC_CPU;
+	decision.topology = lb_follows_topology(test);
+	decision.advice = config->mode == LB_MODE_ADVISE;
+	if (decision.advice)
+		return _advise(test, &decision);
+	return test->mode == SELECT_MODE_RUN_NOW
+		       ? _run_now(test, &decision, guidance.no_delay)
+		       : _will_run(test, &decision, guidance.no_delay);
+}
+
+void lb_place_check_type(job_record_t *job)
+{
+	lb_decision_t decision = undecided;
+
+	if (!job->comment || job->system_comment || !lb_nodes_settings())
+		return;
+	decision.typing =
+		lb_type_of(job, lb_nodes_settings()->config, LB_TYPE_NONE);
+	lb_explain_wait(job, &decision);
+}
+
+lb_view_t lb_planned_view(const lb_test_t *test)
+{
+	lb_view_t view = undecided.view;
+
+	if (test->job->part_ptr && (view.table = lb_nodes_table()))
+		view.query = lb_query_of(test, lb_nodes_settings()->config);
+	view.query.cap = LB_CAP_AVOIDABLE;
+	return view;
+}

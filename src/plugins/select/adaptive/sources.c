@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/select/adaptive/sources.h"
+
+#include <math.h>
+
+#pragma weak node_record_count
+
+/* Slurm renews its figures within about 4/3 of SlurmdTimeout. */
+#define SLURM_LIFE_TIMEOUTS 3
+#define SLURM_LEAST_LIFE_SEC 120
+#define DEFAULT_BANDWIDTH_BPS 1e9
+
+static void _read_calendar(const lb_sources_t *sources, lb_reading_t *reading)
+{
+	if (sources->outlook && !isnan(sources->outlook->busy))
+		reading->of[LB_BUSY] =
+			(lb_sample_t){sources->outlook->busy, 0, INFINITY};
+}
+
+static void _read_slurm(lb_sources_t *sources, const node_record_t *node,
+			double now_sec, lb_reading_t *reading)
+{
+	double life_sec = MAX(SLURM_LIFE_TIMEOUTS * slurm_conf.slurmd_timeout,
+			      SLURM_LEAST_LIFE_SEC);
+
+	if (node->free_mem_time && node->free_mem != NO_VAL64)
+		reading->of[LB_AVAIL_MB] =
+			(lb_sample_t){(double) node->free_mem,
+				      (double) node->free_mem_time, life_sec};
+	if (sources->shares_host || !node->cpu_load_time ||
+	    node->cpu_load == NO_VAL || !node->cpus)
+		return;
+	lb_loadavg_sample(&sources->loadavg, node->cpu_load / 100.0,
+			  (double) node->cpu_load_time, now_sec);
+	reading->of[LB_BUSY] =
+		(lb_sample_t){lb_loadavg_busy(&sources->loadavg, node->cpus),
+			      (double) node->cpu_load_time, life_sec};
+}
+
+/* What the admin gave comes before a measurement, and a default after it. */
+static void _configure(lb_figure_t *figure, bool given, double value)
+{
+	if (given || figure->source == LB_FROM_NOWHERE)
+		*figure = (lb_figure_t){
+			value, 0, given ? LB_FROM_CONFIG : LB_FROM_NOWHERE};
+}
+
+void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
+		     const node_record_t *node, double now_sec,
+		     lb_node_state_t *state)
+{
+	lb_reading_t readings[LB_LOAD_SOURCE_COUNT] = {0};
+	double bandwidth_bps = sources->config->bandwidth_bps;
+
+	_read_calendar(sources, &readings[LB_LOAD_CALENDAR]);
+	/* What a node said before it was powered down no longer holds. */
+	if (!state->asleep)
+		_read_slurm(sources, node, now_sec, &readings[LB_LOAD_SLURM]);
+	for (int q = 0; q < LB_QUANTITY_COUNT; q++)
+		state->figures[q] = lb_believe(&config->load_sources, readings,
+					       (lb_quantity_t) q, now_sec);
+	_configure(&state->figures[LB_SPEED], sources->config->speed_given,
+		   sources->config->speed);
+	_configure(&state->figures[LB_BANDWIDTH_BPS], bandwidth_bps > 0,
+		   bandwidth_bps > 0 ? bandwidth_bps : DEFAULT_BANDWIDTH_BPS);
+	state->outlook = sources->outlook;
+}
+
+typedef struct {
+	const char *name;
+	uint32_t node;
+} host_t;
+
+static int _compare_hosts(const void *left, const void *right)
+{
+	return strcmp(((const host_t *) left)->name,
+		      ((const host_t *) right)->name);
+}
+
+bitstr_t *lb_nodes_sharing_hosts(void)
+{
+	bitstr_t *sharing = bit_alloc(node_record_count);
+	host_t *hosts = xcalloc(2 * node_record_count + 1, sizeof(*hosts));
+	node_record_t *node;
+	size_t count = 0;
+
+	for (int i = 0; (node = next_node(&i)); i++) {
+		if (node->node_hostname)
+			hosts[count++] = (host_t){node->node_hostname, i};
+		if (node->comm_name &&
+		    xstrcmp(node->comm_name, node->node_hostname))
+			hosts[count++] = (host_t){node->comm_name, i};
+	}
+	qsort(hosts, count, sizeof(*hosts), _compare_hosts);
+	for (size_t h = 1; h < count; h++) {
+		if (_compare_hosts(&hosts[h - 1], &hosts[h]))
+			continue;
+		bit_set(sharing, hosts[h - 1].node);
+		bit_set(sharing, hosts[h].node);
+	}
+	xfree(hosts);
+	return sharing;
+}
+
+int32_t lb_local_offset(int64_t time_sec)
+{
+	time_t when = time_sec;
+	struct tm local;
+
+	return localtime_r(&when, &local) ? (int32_t) local.tm_gmtoff : 0;
+}

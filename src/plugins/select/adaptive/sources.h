@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What each load source says of a node at this moment. */
+
+#ifndef LBHOA_SELECT_SOURCES_H
+#define LBHOA_SELECT_SOURCES_H
+
+#include "controller/compat.h"
+#include "core/knowledge/loadavg.h"
+#include "core/policy/node.h"
+#include "formats/config/config.h"
+
+/* What the sources remember of one node. */
+typedef struct {
+	const lb_node_config_t *config;
+	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
+	lb_loadavg_t loadavg;
+	bool shares_host;
+} lb_sources_t;
+
+/* Fill the state's figures and outlook. Needs the node read lock. */
+void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
+		     const node_record_t *node, double now_sec,
+		     lb_node_state_t *state);
+
+/* The nodes whose host name or address is another's too. The caller frees it.
+ */
+bitstr_t *lb_nodes_sharing_hosts(void);
+
+/* An lb_utc_offset_fn for the controller's time zone. */
+int32_t lb_local_offset(int64_t time_sec);
+
+#endif

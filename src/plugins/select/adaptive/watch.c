@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "plugins/select/adaptive/publish.h"
+
+#include <math.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <sys/eventfd.h>
+
+#include "controller/clock.h"
+#include "plugins/select/adaptive/nodes.h"
+#include "plugins/select/adaptive/watch.h"
+
+#pragma weak slurmctld_config
+
+#define TICK_MSEC 500
+
+static pthread_t thread;
+static int wake_fd = -1; /* open while the thread runs */
+static atomic_bool stopping;
+
+/* Since the last pass that we asked for. The job lock protects them. */
+static bool any_held;
+static double first_due_sec = INFINITY;
+
+void lb_watch_held(double until_sec)
+{
+	any_held = true;
+	first_due_sec = fmin(first_due_sec, until_sec);
+}
+
+static void _look(lb_publisher_t *publisher)
+{
+	slurmctld_lock_t locks = {
+		.conf = READ_LOCK, .job = READ_LOCK, .node = READ_LOCK};
+	lb_update_t update;
+	bool due, eased;
+
+	lock_slurmctld(locks);
+	lb_nodes_lock();
+	update = lb_nodes_update();
+	lb_publisher_copy(publisher, update.changed);
+	lb_nodes_unlock();
+	due = lb_wall_sec() >= first_due_sec;
+	eased = update.eased && any_held;
+	any_held &= !eased;
+	if (due)
+		first_due_sec = INFINITY;
+	unlock_slurmctld(locks);
+
+	if (due || eased)
+		schedule(due);
+	lb_publisher_write(publisher);
+}
+
+static void *_run(void *arg)
+{
+	struct pollfd wake = {.fd = wake_fd, .events = POLLIN};
+	lb_publisher_t publisher = {0};
+	eventfd_t count;
+
+	(void) arg;
+	pthread_setname_np(pthread_self(), "lbhoa-load");
+	while (!stopping) {
+		/* slurmctld skips its last save if it finds a lock held. */
+		if (!slurmctld_config.shutdown_time)
+			_look(&publisher);
+		if (poll(&wake, 1, TICK_MSEC) > 0)
+			eventfd_read(wake_fd, &count);
+	}
+	return NULL;
+}
+
+void lb_watch_wake(void)
+{
+	if (wake_fd >= 0) {
+		eventfd_write(wake_fd, 1);
+		return;
+	}
+	stopping = false;
+	wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (wake_fd >= 0 &&
+	    !(errno = pthread_create(&thread, NULL, _run, NULL)))
+		return;
+	error("lbhoa: cannot watch the nodes' load, so placement is stock's: "
+	      "%m");
+	if (wake_fd >= 0)
+		close(wake_fd);
+	wake_fd = -1;
+}
+
+void lb_watch_stop(void)
+{
+	if (wake_fd < 0)
+		return;
+	stopping = true;
+	eventfd_write(wake_fd, 1);
+	pthread_join(thread, NULL);
+	close(wake_fd);
+	wake_fd = -1;
+}

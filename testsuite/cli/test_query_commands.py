@@ -29,6 +29,7 @@ def test_malformed_job_id_is_a_usage_error(lbhoa, job):
         (["why", "1", "--jsn"], "unknown option '--jsn'"),
         (["why", "\x1b[2J"], "found '?[2J'"),
         (["nodes", "n[1-"], "HOSTLIST 'n[1-'"),
+        (["nodes", ""], "HOSTLIST is empty"),
         (["nodes", "r[1-999]c[1-999]"], "more than the limit"),
     ],
 )

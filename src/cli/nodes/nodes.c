@@ -141,6 +141,8 @@ int lb_nodes_main(int argc, char **argv)
 		fputs(help, stdout);
 		return LB_EXIT_OK;
 	}
+	if (query.operand && !*query.operand)
+		return lb_cli_usage(COMMAND, "HOSTLIST is empty");
 	if (query.operand &&
 	    lb_hostlist_each(query.operand, count_name, &name_count, &err))
 		return lb_cli_usage(COMMAND, "HOSTLIST '%s': %s", query.operand,

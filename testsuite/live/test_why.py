@@ -2,6 +2,10 @@
 """`lbhoa why` and `lbhoa nodes`, against real daemons."""
 
 import json
+import re
+from datetime import date, datetime, time, timedelta
+
+import pytest
 
 from localcluster import Node, nodes_with_speeds
 
@@ -123,3 +127,135 @@ def test_forgotten_jobs_come_from_accounting(cluster):
         slurm.sacctmgr("modify", "job", "where", f"jobid={job}", "set", value)
     assert "n1 with speed 2 (from lbhoa.conf)" in why(slurm, noted)
     assert "Note       format 2, x\n" in why(slurm, later)
+
+
+def busy(node, percent):
+    return f"NodeName={node} Busy=Mon-Sun/00:00-24:00/{percent}\n"
+
+
+def nodes(slurm, *hostlist):
+    result = slurm.run("lbhoa", "nodes", "--json", *hostlist, check=False)
+    table = json.loads(result.stdout or '{"nodes": []}')["nodes"]
+    return {node["name"]: node for node in table}
+
+
+def test_ranked_jobs(cluster):
+    slurm = cluster(
+        nodes=[Node(f"n{n}", cpus=4, memory_mb=n * 1000) for n in (1, 2, 3)],
+        lbhoa_conf="LoadSources=none\nDefaultType=cpu JobName=hmm*\n"
+        "NodeName=n1 Speed=2.5\nNodeName=n2 Speed=1.5 Bandwidth=25G\n",
+    )
+    job = start(slurm, "--comment=type:mem", "--mem=10")
+    text = why(slurm, job)
+    assert "RUNNING on n3\n  Placed     by its type\n" in text
+    assert "mem, from its comment\n" in text
+    assert "n3 with 3000 MB available (by Slurm's allocations)" in text
+    assert "Runner-up  n2 with 2000 MB available" in text
+    slurm.run("scancel", job)
+    slurm.wait_for_jobs(job)
+    assert why(slurm, job) == text.replace("RUNNING", "CANCELLED")
+
+    found = record(slurm, start(slurm, "-Jhmmsearch", "--mem=10"))
+    assert (found["type"], found["origin"]) == ("cpu", "job_name_rule")
+    assert found["runner_up"] == {"node": "n2", "value": 1.5, "unit": "speed"}
+    assert (found["chosen"]["value"], found["chosen"]["source"]) == (2.5, "config")
+
+    job = start(slurm, "--comment=type:net", "--mem=10")
+    assert "n2 with 25 Gbit/s free" in why(slurm, job)
+    assert record(slurm, start(slurm, "--mem=10"))["placed"] == "stock"
+    job = start(slurm, "--comment=type:memory", "--mem=10")
+    assert 'Ignored    comment: bad hint "type:memory"' in why(slurm, job)
+
+
+def test_job_held_by_load(cluster):
+    slurm = cluster(
+        nodes=[Node("n1", cpus=2)],
+        lbhoa_conf="LoadSources=calendar\nMaxLoadDelay=30\n" + busy("n1", 61),
+    )
+    job = slurm.sbatch("-t10", SLEEP)
+    slurm.wait_for(lambda: record(slurm, job)["held_by_load"])
+    hold = record(slurm, job)["hold"]
+    assert hold["until"] - hold["since"] == pytest.approx(30 * 60, abs=2)
+    text = why(slurm, job)
+    assert re.search(r"Held +by load since \S+, until \S+ at most\n", text)
+    assert "n1 is 61% busy (by its calendar) and allows 0 of 2 CPUs" in text
+    assert "Waits" not in text
+
+    slurm.scontrol("hold", job)
+    assert not record(slurm, job)["held_by_load"]
+    assert "Slurm's reason JobHeld" in why(slurm, job)
+
+    slurm.reconfigure(lbhoa_conf="LoadSources=none\n")
+    slurm.scontrol("release", job)
+    slurm.wait_for(lambda: record(slurm, job)["state"] == "RUNNING")
+    assert record(slurm, job)["hold"] == {**hold, "state": "earlier", "until": None}
+
+
+def test_advice_is_told_from_what_was_done(cluster):
+    slurm = cluster(
+        nodes=nodes_with_speeds([1, 2]),
+        lbhoa_conf="Mode=advise\nLoadSources=none\nNodeName=n2 Speed=2\n",
+    )
+    text = why(slurm, start(slurm, "--comment=type:cpu"))
+    assert "on n1\n  Placed     as stock Slurm does, because Mode=advise" in text
+    assert "Advised    n2 with speed 2" in text
+    slurm.wait_for(lambda: nodes(slurm))
+    assert "not enforced" in slurm.run("lbhoa", "nodes").stdout
+
+
+def test_nodes(cluster):
+    rise = datetime.combine(date.today() + timedelta(days=2), time(9))
+    slurm = cluster(
+        nodes=[Node(f"n{n}", cpus=2) for n in (1, 2, 3)],
+        lbhoa_conf="LoadSources=calendar\nNodeName=n1 Speed=2 Bandwidth=10G\n"
+        + busy("n1", 50)
+        + busy("n2", 61)
+        + f"NodeName=n3 Busy={rise:%F}/09:00-18:00/70\n",
+    )
+    start(slurm, "-wn1", "--mem=100", "-t10")
+    slurm.wait_for(lambda: nodes(slurm).get("n1", {}).get("held_cpus"))
+    table = nodes(slurm)
+    assert [
+        (node["class"], node["allowed_cpus"], node["held_cpus"])
+        for node in table.values()
+    ] == [("medium", 1, 1), ("heavy", 0, 0), ("light", 2, 0)]
+    assert table["n3"]["next_rise"] == {"at": rise.timestamp(), "busy": 0.7}
+    assert list(nodes(slurm, "n3,n[1,3]")) == ["n3", "n1"]
+    assert "no node 'n4'" in failure(slurm, "nodes", "n[3-4]")
+
+    lines = slurm.run("lbhoa", "nodes", "n1").stdout.splitlines()
+    shown = dict(zip(*(re.split("  +", line) for line in lines), strict=True))
+    assert shown == {
+        "NODE": "n1",
+        "SPEED": "2",
+        "EFFECTIVE": "1",
+        "LOAD": "50%",
+        "CLASS": "medium",
+        "SOURCE": "calendar",
+        "CPUS": "2",
+        "ALLOWED": "1",
+        "HELD": "1",
+        "MEMORY": "900 MB (allocations)",
+        "NETWORK": "10 Gbit/s",
+        "NEXT RISE": "-",
+    }
+
+
+def test_nodes_refuses_a_table_that_it_cannot_trust(cluster):
+    slurm = cluster(nodes=[Node("n1")])
+    slurm.wait_for(lambda: nodes(slurm))
+    path = slurm.root / "state/lbhoa.nodes"
+    # The plugin drafts each table under this name, and now cannot.
+    slurm.wait_for(
+        lambda: not slurm.run("mkdir", f"{path}.new", check=False).returncode
+    )
+    good = path.read_text()
+    for text, message in [
+        (re.sub(r"written=\S+", "written=1000", good), "is stale"),
+        (good[:-10], "cut short"),
+        (good.replace("format 1", "format 2"), "has format 2"),
+    ]:
+        path.write_text(text)
+        assert message in failure(slurm, "nodes")
+    path.unlink()
+    assert f"cannot read {path}" in failure(slurm, "nodes")

@@ -160,6 +160,7 @@ static sim_result_t _simulate(const sim_t *sim, void (*dispatch)(run_t *))
 	for (uint32_t i = 0; i < sim->node_count; i++)
 		run.hosts[i] = (lb_host_t){
 			.speed = sim->speed[i],
+			.net_heavy = sim->net_heavy[i],
 			.capacity = {{sim->cpus[i] ? sim->cpus[i] : 1}}};
 	run.array = lb_array_create(indices, sim->task_count, sim->hints,
 				    sim->pairs, sim->pair_count);

@@ -13,8 +13,9 @@ typedef struct {
 	uint32_t node_count, task_count;
 	double speed[SIM_MAX_NODES];
 	uint32_t cpus[SIM_MAX_NODES]; /* 0 means 1 */
-	double work[SIM_MAX_TASKS];   /* true, in seconds */
-	const double *hints;	      /* may be NULL */
+	bool net_heavy[SIM_MAX_NODES];
+	double work[SIM_MAX_TASKS]; /* true, in seconds */
+	const double *hints;	    /* may be NULL */
 	const lb_pair_t *pairs;
 	size_t pair_count;
 	uint32_t throttle;

@@ -152,6 +152,28 @@ START_TEST(test_heavy_pairs_stay_together_across_plans)
 	ck_assert_uint_ne(result.node[0], result.node[1]);
 }
 
+START_TEST(test_heavy_network_nodes_come_last_for_arrays_with_pair_costs)
+{
+	static const lb_pair_t pair = {0, 1, 0.1};
+	sim_t sim = {.node_count = 3,
+		     .speed = {4, 1, 1},
+		     .net_heavy = {true},
+		     .task_count = 2,
+		     .work = {40, 40},
+		     .pairs = &pair};
+	sim_result_t result;
+
+	sim.hints = sim.work;
+	ck_assert_uint_eq(sim_planned(&sim).node[0], 0);
+
+	sim.pair_count = 1;
+	result = sim_planned(&sim);
+	ck_assert(result.node[0] != 0 && result.node[1] != 0);
+
+	sim.net_heavy[1] = sim.net_heavy[2] = true;
+	ck_assert_uint_eq(sim_planned(&sim).node[0], 0);
+}
+
 START_TEST(test_a_binding_throttle_takes_the_fastest_at_once)
 {
 	sim_t sim = random_array(_i);
@@ -245,6 +267,9 @@ int main(void)
 	tcase_add_test(cases, test_no_node_is_declined_without_a_clear_gain);
 	tcase_add_test(cases, test_slots_do_not_shorten_a_long_task);
 	tcase_add_test(cases, test_heavy_pairs_stay_together_across_plans);
+	tcase_add_test(
+		cases,
+		test_heavy_network_nodes_come_last_for_arrays_with_pair_costs);
 	tcase_add_loop_test(cases,
 			    test_a_binding_throttle_takes_the_fastest_at_once,
 			    0, SEEDS);

@@ -10,6 +10,8 @@
 #define CLEAR_SHARE 0.25
 /* The kernel updates it every 5 s, which blurs a trend over less than this. */
 #define TREND_SEC 60.0
+/* For the same reason, what is blamed on jobs may fade this much later. */
+#define LAG_SEC 10.0
 
 static double _fade(double sec)
 {
@@ -23,6 +25,10 @@ void lb_loadavg_hold(lb_loadavg_t *avg, uint32_t cpus, double now_sec)
 	avg->echo = avg->echo * fade + avg->held_cpus * (1 - fade);
 	avg->blamed *= fade;
 	avg->updated_sec = now_sec;
+	if (cpus < avg->held_cpus) {
+		avg->released_sec = now_sec;
+		lb_loadavg_job_ended(avg);
+	}
 	avg->held_cpus = cpus;
 	if (cpus > avg->peak_cpus)
 		avg->peak_cpus = cpus;
@@ -67,19 +73,24 @@ void lb_loadavg_sample(lb_loadavg_t *avg, double load, double at_sec,
 	present = fmin(excess, _recent_excess(avg, excess, at_sec));
 
 	if (avg->peak_cpus || avg->job_ended) {
-		present = fmin(present, fmax(load - avg->peak_cpus, 0));
 		avg->certain = fmin(avg->certain, present);
 		avg->blamed = excess - avg->certain;
-		avg->outside = avg->job_ended ? avg->certain : present;
+		avg->outside = avg->certain;
+		if (!avg->job_ended)
+			avg->outside =
+				fmax(avg->certain,
+				     fmin(present, load - avg->peak_cpus));
 	} else {
+		double rest = excess - avg->blamed / _fade(LAG_SEC);
+
 		avg->blamed = fmin(avg->blamed, excess);
-		avg->outside = avg->certain =
-			fmin(present, excess - avg->blamed);
+		avg->outside = avg->certain = fmin(present, fmax(rest, 0));
 	}
 	avg->sample_sec = at_sec;
 	avg->sample_excess = excess;
 	avg->peak_cpus = avg->held_cpus;
-	avg->job_ended = false;
+	/* The last moments of such a job show only in the next sample. */
+	avg->job_ended = avg->released_sec >= at_sec;
 }
 
 double lb_loadavg_busy(const lb_loadavg_t *avg, uint32_t cpus)

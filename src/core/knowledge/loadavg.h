@@ -20,6 +20,7 @@ typedef struct {
 	double echo;   /* the average that the allocations alone would give */
 	double blamed; /* more that is put down to jobs; it fades like echo */
 	uint32_t held_cpus;
+	double released_sec; /* when held_cpus last fell */
 
 	/* Since the last sample. */
 	uint32_t peak_cpus;

@@ -30,13 +30,14 @@ uint32_t lb_allowed_cpus(const lb_thresholds_t *cpu, uint32_t cpus, double busy)
 {
 	double share;
 
+	busy -= EPSILON;
 	if (busy <= cpu->light)
 		return cpus;
 	if (busy <= cpu->heavy)
 		share = 1 - (busy - cpu->light) / (cpu->heavy - cpu->light) / 2;
 	else
 		share = (1 - busy) / (1 - cpu->heavy) / 2;
-	return share > 0 ? (uint32_t) (cpus * share + EPSILON) : 0;
+	return share > 0 ? (uint32_t) (cpus * share) : 0;
 }
 
 double lb_bearable_busy(const lb_thresholds_t *cpu, uint32_t cpus,
@@ -46,8 +47,9 @@ double lb_bearable_busy(const lb_thresholds_t *cpu, uint32_t cpus,
 
 	if (share >= 0.5)
 		return cpu->light +
-		       2 * (1 - share) * (cpu->heavy - cpu->light) + EPSILON;
-	return 1 - 2 * share * (1 - cpu->heavy) + EPSILON;
+		       2 * (1 - share) * (cpu->heavy - cpu->light) +
+		       EPSILON / 2;
+	return 1 - 2 * share * (1 - cpu->heavy) + EPSILON / 2;
 }
 
 double lb_effective_speed(const lb_thresholds_t *cpu, double speed, double busy)

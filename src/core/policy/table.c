@@ -217,15 +217,17 @@ void lb_table_tidy(lb_table_t *table)
 			_refresh(table, (lb_heuristic_t) h);
 }
 
-/* Above 0, which is the cost in the ready order. */
-static double _lot(uint64_t seed, uint32_t node)
+static uint64_t _scramble(uint64_t bits)
 {
-	uint64_t bits = (seed + node) * 0x9e3779b97f4a7c15ULL;
-
+	bits *= 0x9e3779b97f4a7c15ULL;
 	bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93ULL;
-	return 1 + (double) (uint32_t) ((bits ^ bits >> 32) *
-						0xd6e8feb86659fd93ULL >>
-					32);
+	return (bits ^ bits >> 32) * 0xd6e8feb86659fd93ULL;
+}
+
+/* Above 0, which is the cost in the ready order. */
+static double _lot(uint64_t draw, uint32_t node)
+{
+	return 1 + (double) (uint32_t) (_scramble(draw + node) >> 32);
 }
 
 static bool _has_room(const lb_node_state_t *node, const lb_query_t *query)
@@ -245,6 +247,7 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		       uint32_t most)
 {
 	const order_t *order = &table->orders[query->heuristic];
+	uint64_t draw = _scramble(query->seed);
 	uint32_t count = 0;
 
 	if (order->stale_count)
@@ -258,7 +261,7 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		    (count == most && _compare(&next, &best[most - 1]) > 0))
 			break;
 		if (query->heuristic == LB_HEURISTIC_RANDOM) {
-			next.rank.cost = _lot(query->seed, next.node);
+			next.rank.cost = _lot(draw, next.node);
 			if (count == most &&
 			    _compare(&next, &best[most - 1]) > 0)
 				continue;

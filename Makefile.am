@@ -27,6 +27,7 @@ include src/controller/module.am
 include src/plugins/sched/lbhoa/module.am
 include src/plugins/select/adaptive/module.am
 include src/plugins/job_submit/lbhoa/module.am
+include contribs/bench/module.am
 
 # A plugin calls functions that only some of the programs loading it have, so
 # it must be bound lazily. LIBS follows the packager's LDFLAGS on the link line

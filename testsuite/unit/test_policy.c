@@ -9,7 +9,8 @@
 
 #define MAX_CPUS 512
 #define NODES 60
-#define OUTLOOKS 40
+/* More than the table remembers in one query. */
+#define OUTLOOKS 300
 #define NOW_SEC 1.8e9
 #define HOUR_SEC 3600.0
 

@@ -24,22 +24,32 @@ bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b)
 	       a->charged_net_jobs == b->charged_net_jobs;
 }
 
-lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query)
+double lb_busy_ahead(const lb_outlook_t *outlook, const lb_query_t *query)
 {
-	const lb_outlook_t *outlook = node->outlook;
-	lb_figure_t busy = node->figures[LB_BUSY];
+	double busy = 0;
 
 	for (uint32_t r = 0; outlook && r < outlook->rise_count; r++) {
 		const lb_rise_t *rise = &outlook->rises[r];
 
 		if (!(rise->at_sec < query->now_sec + query->duration_sec))
 			break;
-		if (rise->busy > busy.value &&
-		    (query->cap == LB_CAP_AHEAD ||
-		     query->duration_sec <= rise->longest_gap_sec))
-			busy = (lb_figure_t){rise->busy, 0, LB_LOAD_CALENDAR};
+		if (query->cap == LB_CAP_AHEAD ||
+		    query->duration_sec <= rise->longest_gap_sec)
+			busy = rise->busy;
 	}
 	return busy;
+}
+
+static lb_figure_t _busy(const lb_node_state_t *node, double ahead)
+{
+	if (ahead > node->figures[LB_BUSY].value)
+		return (lb_figure_t){ahead, 0, LB_LOAD_CALENDAR};
+	return node->figures[LB_BUSY];
+}
+
+lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return _busy(node, lb_busy_ahead(node->outlook, query));
 }
 
 uint32_t lb_node_allowed(const lb_node_state_t *node, const lb_query_t *query)
@@ -150,9 +160,12 @@ static uint64_t _tier(const lb_node_state_t *node, const lb_query_t *query)
 	return node->held_cpus >= node->cpus ? LB_TIER_FULL : tier;
 }
 
-lb_rank_t lb_node_rank(const lb_node_state_t *node, const lb_query_t *query)
+/* Once all is inlined, only the figures' values are worked out. */
+__attribute__((flatten)) lb_rank_t
+lb_node_rank_under(const lb_node_state_t *node, const lb_query_t *query,
+		   double ahead)
 {
-	lb_figure_t busy = lb_node_busy(node, query);
+	lb_figure_t busy = _busy(node, ahead);
 	lb_rank_t rank = {.tier = _tier(node, query),
 			  .cost = -_merit(node, query, busy).value,
 			  .weight = node->weight};
@@ -161,4 +174,10 @@ lb_rank_t lb_node_rank(const lb_node_state_t *node, const lb_query_t *query)
 		rank.used = (float) (busy.value +
 				     (double) node->held_cpus / node->cpus);
 	return rank;
+}
+
+lb_rank_t lb_node_rank(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return lb_node_rank_under(node, query,
+				  lb_busy_ahead(node->outlook, query));
 }

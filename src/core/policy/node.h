@@ -54,6 +54,9 @@ typedef struct {
 
 bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b);
 
+/* The highest level of a calendar that counts for the job; 0 for NULL. */
+double lb_busy_ahead(const lb_outlook_t *outlook, const lb_query_t *query);
+
 /* The load that the job would meet. */
 lb_figure_t lb_node_busy(const lb_node_state_t *node, const lb_query_t *query);
 
@@ -70,6 +73,10 @@ lb_figure_t lb_node_merit(const lb_node_state_t *node, const lb_query_t *query);
 
 /* No longer job gets a better rank than a job of no length. */
 lb_rank_t lb_node_rank(const lb_node_state_t *node, const lb_query_t *query);
+
+/* The same, for a caller that has lb_busy_ahead() of the node's outlook. */
+lb_rank_t lb_node_rank_under(const lb_node_state_t *node,
+			     const lb_query_t *query, double ahead);
 
 static inline int lb_compare_ranks(const lb_rank_t *a, const lb_rank_t *b)
 {

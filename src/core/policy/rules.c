@@ -26,18 +26,23 @@ lb_heuristic_t lb_heuristic_for(const lb_policy_t *policy, lb_job_type_t type)
  * straight lines between. With the paper's 10% and 60% that is
  * floor(min(N, N x (1.10 - u), 1.25 x N x (1 - u))).
  */
-uint32_t lb_allowed_cpus(const lb_thresholds_t *cpu, uint32_t cpus, double busy)
+double lb_allowed_share(const lb_thresholds_t *cpu, double busy)
 {
 	double share;
 
 	busy -= EPSILON;
 	if (busy <= cpu->light)
-		return cpus;
+		return 1;
 	if (busy <= cpu->heavy)
 		share = 1 - (busy - cpu->light) / (cpu->heavy - cpu->light) / 2;
 	else
 		share = (1 - busy) / (1 - cpu->heavy) / 2;
-	return share > 0 ? (uint32_t) (cpus * share) : 0;
+	return share > 0 ? share : 0;
+}
+
+uint32_t lb_allowed_cpus(const lb_thresholds_t *cpu, uint32_t cpus, double busy)
+{
+	return (uint32_t) (cpus * lb_allowed_share(cpu, busy));
 }
 
 double lb_bearable_busy(const lb_thresholds_t *cpu, uint32_t cpus,

@@ -51,6 +51,9 @@ lb_heuristic_t lb_heuristic_for(const lb_policy_t *policy, lb_job_type_t type);
 uint32_t lb_allowed_cpus(const lb_thresholds_t *cpu, uint32_t cpus,
 			 double busy);
 
+/* The same as a share of any node's CPUs, before rounding down. */
+double lb_allowed_share(const lb_thresholds_t *cpu, double busy);
+
 /* The most load under which the CPU rule allows that many. */
 double lb_bearable_busy(const lb_thresholds_t *cpu, uint32_t cpus,
 			uint32_t wanted);

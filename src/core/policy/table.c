@@ -2,11 +2,11 @@
 
 #include "core/policy/table.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define NOT_LISTED UINT32_MAX
+#define MEMO_SIZE 128
 
 typedef struct {
 	lb_candidate_t *entries; /* ranked for a job of no length */
@@ -20,8 +20,16 @@ typedef struct {
 typedef struct {
 	uint32_t node;
 	uint32_t room_cpus; /* under present load; UINT32_MAX with no cap */
-	double rise_sec;
+	uint32_t cpus, held_cpus;
+	const lb_outlook_t *outlook; /* NULL unless it rises */
 } loaded_t;
+
+/* What one job meets under a calendar, kept because many nodes share one. */
+typedef struct {
+	const lb_outlook_t *outlook;
+	double busy;
+	double share; /* of the CPUs, that the CPU rule allows */
+} ahead_t;
 
 struct lb_table {
 	const lb_policy_t *policy;
@@ -94,15 +102,16 @@ static void _list_if_loaded(lb_table_t *table, uint32_t node)
 	uint32_t allowed = lb_allowed_cpus(&table->policy->cpu, state->cpus,
 					   state->figures[LB_BUSY].value);
 	uint32_t *place = &table->place_in_loaded[node];
-	loaded_t entry = {node, UINT32_MAX, INFINITY};
+	loaded_t entry = {node, UINT32_MAX, state->cpus, state->held_cpus,
+			  NULL};
 
 	if (allowed < state->cpus)
 		entry.room_cpus = allowed > state->held_cpus
 					  ? allowed - state->held_cpus
 					  : 0;
 	if (outlook && outlook->rise_count)
-		entry.rise_sec = outlook->rises[0].at_sec;
-	if (allowed < state->cpus || isfinite(entry.rise_sec)) {
+		entry.outlook = outlook;
+	if (allowed < state->cpus || entry.outlook) {
 		if (*place == NOT_LISTED)
 			*place = table->loaded_count++;
 		table->loaded[*place] = entry;
@@ -132,29 +141,56 @@ bool lb_table_any_loaded(const lb_table_t *table)
 	return table->loaded_count > 0;
 }
 
+/* memo is all zero for each new query. */
+static inline const ahead_t *_ahead(ahead_t memo[MEMO_SIZE],
+				    const lb_outlook_t *outlook,
+				    const lb_query_t *query)
+{
+	ahead_t *ahead =
+		&memo[(uintptr_t) outlook / sizeof(*outlook) % MEMO_SIZE];
+
+	if (ahead->outlook != outlook) {
+		ahead->outlook = outlook;
+		ahead->busy = lb_busy_ahead(outlook, query);
+		ahead->share =
+			lb_allowed_share(&query->policy->cpu, ahead->busy);
+	}
+	return ahead;
+}
+
+static bool _closed_ahead(const loaded_t *entry, const ahead_t *ahead,
+			  uint32_t needed)
+{
+	uint32_t allowed = (uint32_t) (entry->cpus * ahead->share);
+
+	return (allowed < entry->cpus) &
+	       ((uint64_t) entry->held_cpus + needed > allowed);
+}
+
 const uint32_t *lb_table_closed(lb_table_t *table, const lb_query_t *query,
 				uint32_t *count)
 {
-	double end_sec = query->now_sec + query->duration_sec;
 	uint32_t needed = query->whole_node ? UINT32_MAX : query->cpus;
+	uint32_t listed = query->cap == LB_CAP_NONE ? 0 : table->loaded_count;
+	ahead_t memo[MEMO_SIZE] = {0};
 	uint32_t found = 0;
 
-	for (uint32_t n = 0;
-	     n < table->loaded_count && query->cap != LB_CAP_NONE; n++) {
+	for (uint32_t n = 0; n < listed; n++) {
 		const loaded_t *entry = &table->loaded[n];
+		bool closed = entry->room_cpus < needed;
 
+		if (entry->outlook)
+			closed |= _closed_ahead(
+				entry, _ahead(memo, entry->outlook, query),
+				needed);
 		table->closed[found] = entry->node;
-		if (entry->rise_sec < end_sec && entry->room_cpus >= needed)
-			found += !lb_node_admits(&table->nodes[entry->node],
-						 query);
-		else
-			found += entry->room_cpus < needed;
+		found += closed;
 	}
 	*count = found;
 	return table->closed;
 }
 
-static int _compare(const void *left, const void *right)
+static inline int _compare(const void *left, const void *right)
 {
 	const lb_candidate_t *a = left, *b = right;
 	int order = lb_compare_ranks(&a->rank, &b->rank);
@@ -248,6 +284,7 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 {
 	const order_t *order = &table->orders[query->heuristic];
 	uint64_t draw = _scramble(query->seed);
+	ahead_t memo[MEMO_SIZE] = {0};
 	uint32_t count = 0;
 
 	if (order->stale_count)
@@ -260,18 +297,15 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		if (next.rank.tier >= LB_TIER_FULL ||
 		    (count == most && _compare(&next, &best[most - 1]) > 0))
 			break;
-		if (query->heuristic == LB_HEURISTIC_RANDOM) {
+		if (query->heuristic == LB_HEURISTIC_RANDOM)
 			next.rank.cost = _lot(draw, next.node);
-			if (count == most &&
-			    _compare(&next, &best[most - 1]) > 0)
-				continue;
-		}
-		if (!offer->has(offer->nodes, next.node) ||
+		else if (node->outlook)
+			next.rank = lb_node_rank_under(
+				node, query,
+				_ahead(memo, node->outlook, query)->busy);
+		if ((count == most && _compare(&next, &best[most - 1]) > 0) ||
+		    !offer->has(offer->nodes, next.node) ||
 		    !_has_room(node, query))
-			continue;
-		if (node->outlook && query->heuristic != LB_HEURISTIC_RANDOM)
-			next.rank = lb_node_rank(node, query);
-		if (count == most && _compare(&next, &best[most - 1]) > 0)
 			continue;
 		count -= count == most;
 		place = _place(best, count, &next);

@@ -3,6 +3,7 @@
 #include "plugins/select/adaptive/publish.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "controller/clock.h"
 #include "plugins/select/adaptive/nodes.h"

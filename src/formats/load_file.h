@@ -21,6 +21,9 @@ typedef struct {
 	const char *name;
 	/* By the controller's clock. Each expires by itself if lbhoad dies. */
 	lb_sample_t of[LB_MEASURE_COUNT];
+	/* What lbhoad needs to resume; 0 if there is none. */
+	double bench_speed, bench_confidence; /* behind of[LB_CORE_SPEED] */
+	double sent_sec; /* of the last report, by the node's clock */
 } lb_measured_node_t;
 
 /* One block of memory when parsed: free() releases it. */

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A version line, a line for each node, and "end":
+ *
+ *   lbhoa load format 1 nodes=1
+ *   n1 other=0.25,1800000000.5,35 speed=2,1799990000,604800 bench=412.5,1
+ *   end
+ *
+ * A measure has its value, time and life. Fields may be added to any line
+ * without a new version.
+ */
+
+#include "formats/load_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/measure_text.h"
+
+#define MAGIC "lbhoa load format "
+#define FORMAT_VERSION 1
+/* No node has this line, since each has a field after its name. */
+#define LAST_LINE "end\n"
+#define TIME_DECIMALS 3
+#define MAX_NAME_BYTES 256
+#define MAX_NODES 500000
+#define USUAL_LINE_BYTES 320
+#define LEAST_LINE_BYTES 2
+
+static void _put_field(lb_pen_t *pen, const char *lead, double value,
+		       unsigned decimals)
+{
+	lb_put(pen, lead);
+	lb_put_number(pen, value, decimals);
+}
+
+static void _put_node(lb_pen_t *pen, const lb_measured_node_t *node)
+{
+	lb_put_clean(pen, node->name, MAX_NAME_BYTES - 1, " ,");
+	for (lb_measure_t m = 0; m < LB_MEASURE_COUNT; m++) {
+		const lb_sample_t *sample = &node->of[m];
+
+		if (sample->life_sec > 0 &&
+		    lb_put_measure(pen, m, sample->value)) {
+			_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
+			_put_field(pen, ",", sample->life_sec, TIME_DECIMALS);
+		}
+	}
+	if (node->bench_speed > 0) {
+		_put_field(pen, " bench=", node->bench_speed,
+			   LB_MEASURE_DECIMALS);
+		_put_field(pen, ",", node->bench_confidence,
+			   LB_MEASURE_DECIMALS);
+	}
+	_put_field(pen, " sent=", node->sent_sec, LB_MEASURE_DECIMALS);
+	lb_put(pen, "\n");
+}
+
+char *lb_load_file_format(const lb_load_file_t *file)
+{
+	size_t room = (file->node_count + 1) * USUAL_LINE_BYTES;
+
+	for (;;) {
+		lb_pen_t pen = {malloc(room + 1), room, 0};
+
+		if (!pen.text)
+			return NULL;
+		_put_field(&pen, MAGIC, FORMAT_VERSION, 0);
+		_put_field(&pen, " nodes=", (double) file->node_count, 0);
+		lb_put(&pen, "\n");
+		for (size_t n = 0; n < file->node_count; n++)
+			_put_node(&pen, &file->nodes[n]);
+		lb_put(&pen, LAST_LINE);
+		if (pen.len <= room) {
+			pen.text[pen.len] = '\0';
+			return pen.text;
+		}
+		free(pen.text);
+		room = pen.len;
+	}
+}
+
+static bool _take_positive(lb_cursor_t *cursor, double *value)
+{
+	return lb_take_number(cursor, value) && *value >= 0;
+}
+
+static bool _take_next(lb_cursor_t *cursor, double *value)
+{
+	return lb_take(cursor, ",") && _take_positive(cursor, value);
+}
+
+static bool _take_field(lb_cursor_t *cursor, lb_measured_node_t *node)
+{
+	lb_measure_t m;
+
+	if (lb_take_measure_key(cursor, &m))
+		return lb_take_measure(cursor, m, &node->of[m].value) &&
+		       _take_next(cursor, &node->of[m].at_sec) &&
+		       _take_next(cursor, &node->of[m].life_sec);
+	if (lb_take(cursor, " bench="))
+		return _take_positive(cursor, &node->bench_speed) &&
+		       _take_next(cursor, &node->bench_confidence) &&
+		       node->bench_confidence <= 1;
+	if (lb_take(cursor, " sent="))
+		return _take_positive(cursor, &node->sent_sec);
+	return lb_skip_field(cursor);
+}
+
+/* name has room for the rest of the line. */
+static bool _take_node(lb_cursor_t *cursor, lb_measured_node_t *node,
+		       char *name)
+{
+	*node = (lb_measured_node_t){.name = name};
+	if (!lb_take_word(cursor, name, MAX_NAME_BYTES))
+		return false;
+	while (!lb_take(cursor, "\n"))
+		if (!_take_field(cursor, node))
+			return false;
+	return true;
+}
+
+/* cursor holds the nodes' lines and no more; the names go after the nodes. */
+static int _parse_nodes(lb_cursor_t *cursor, lb_load_file_t *file,
+			lb_error_t *err)
+{
+	const size_t first_line = 2;
+	char *name = (char *) (file->nodes + file->node_count);
+
+	for (size_t n = 0; n < file->node_count; n++) {
+		if (!_take_node(cursor, &file->nodes[n], name))
+			return lb_fail(err, "line %zu is damaged",
+				       first_line + n);
+		if (n && strcmp(file->nodes[n - 1].name, name) >= 0)
+			return lb_fail(err, "line %zu is out of order",
+				       first_line + n);
+		name += strlen(name) + 1;
+	}
+	if (cursor->at != cursor->end)
+		return lb_fail(err, "more nodes than the %zu of line 1",
+			       file->node_count);
+	return 0;
+}
+
+/* Leaves the nodes' lines in cursor. */
+static int _parse_frame(lb_cursor_t *cursor, uint32_t *count, lb_error_t *err)
+{
+	const size_t tail = strlen("\n" LAST_LINE);
+	uint32_t version;
+
+	if (!lb_take(cursor, MAGIC) || !lb_take_count(cursor, &version))
+		return lb_fail(err,
+			       "not a load file: it does not start with "
+			       "\"" MAGIC "%d\"",
+			       FORMAT_VERSION);
+	if (version != FORMAT_VERSION)
+		return lb_fail(err,
+			       "it has format %u, and this version of lbhoa "
+			       "reads format %d",
+			       version, FORMAT_VERSION);
+	if (memcmp(cursor->end - tail, "\n" LAST_LINE, tail) != 0)
+		return lb_fail(err, "cut short: its last line is not \"end\"");
+	cursor->end -= strlen(LAST_LINE);
+	if (!lb_take(cursor, " nodes=") || !lb_take_count(cursor, count))
+		return lb_fail(err, "line 1 is damaged");
+	while (!lb_take(cursor, "\n"))
+		if (!lb_skip_field(cursor))
+			return lb_fail(err, "line 1 is damaged");
+	if (*count > MAX_NODES ||
+	    *count > (size_t) (cursor->end - cursor->at) / LEAST_LINE_BYTES)
+		return lb_fail(err, "line 1 announces %u nodes: too many",
+			       *count);
+	return 0;
+}
+
+lb_load_file_t *lb_load_file_parse(const char *text, size_t len,
+				   lb_error_t *err)
+{
+	lb_cursor_t cursor = {text, text + len};
+	lb_load_file_t *file;
+	uint32_t count = 0;
+
+	if (_parse_frame(&cursor, &count, err))
+		return NULL;
+	/* The names take no more room than the text that they are in. */
+	if (!(file = malloc(sizeof(*file) + count * sizeof(*file->nodes) +
+			    len))) {
+		lb_fail(err, "out of memory");
+		return NULL;
+	}
+	*file = (lb_load_file_t){(lb_measured_node_t *) (file + 1), count};
+	if (!_parse_nodes(&cursor, file, err))
+		return file;
+	free(file);
+	return NULL;
+}
+
+static int _compare_name(const void *name, const void *node)
+{
+	return strcmp(name, ((const lb_measured_node_t *) node)->name);
+}
+
+const lb_measured_node_t *lb_load_file_node(const lb_load_file_t *file,
+					    const char *name)
+{
+	if (!file || !file->node_count)
+		return NULL;
+	return bsearch(name, file->nodes, file->node_count,
+		       sizeof(*file->nodes), _compare_name);
+}

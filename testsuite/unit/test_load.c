@@ -256,6 +256,26 @@ START_TEST(test_jobs_from_before_a_restart_are_subtracted)
 		ck_assert_double_eq(step(&host), 0);
 }
 
+START_TEST(test_extra_threads_from_before_a_restart_never_cap_an_empty_node)
+{
+	host_t host = new_host(_i);
+	long restart_sec = 1500 + 40 * _i;
+
+	fill(&host, 1, 1800, 4 * host.cpus);
+	run_for(&host, restart_sec);
+	host.avg = (lb_loadavg_t){0};
+	lb_loadavg_recall(&host.avg, 1, START_SEC,
+			  START_SEC + fmin((double) restart_sec, 1800),
+			  (double) host.now_sec);
+	/* The plugin reads the sample before it counts what is held. */
+	lb_loadavg_sample(&host.avg, host.reported, (double) host.reported_sec,
+			  (double) host.now_sec);
+	lb_loadavg_hold(&host.avg, host.held, (double) host.now_sec);
+	for (int sec = 0; sec < 3600; sec++)
+		if (step(&host) > 0 && !host.held)
+			ck_abort_msg("%d s after the restart", sec);
+}
+
 int main(void)
 {
 	TCase *cases = tcase_create("load");
@@ -265,7 +285,8 @@ int main(void)
 		test_outside_load_is_found_and_so_is_its_end,
 		test_outside_load_stays_known_beside_a_stream_of_jobs,
 		test_load_that_rises_beside_a_long_job_is_found,
-		test_jobs_from_before_a_restart_are_subtracted};
+		test_jobs_from_before_a_restart_are_subtracted,
+		test_extra_threads_from_before_a_restart_never_cap_an_empty_node};
 
 	tcase_add_test(cases, test_the_most_trusted_live_sample_is_believed);
 	tcase_add_test(

@@ -40,6 +40,13 @@ void lb_loadavg_recall(lb_loadavg_t *avg, double cpus, double start_sec,
 	lb_loadavg_hold(avg, avg->held_cpus, now_sec);
 	avg->echo +=
 		cpus * (_fade(now_sec - end_sec) - _fade(now_sec - start_sec));
+	/* Its extra threads may be in the next sample, as if we had seen it. */
+	if (end_sec >= now_sec)
+		avg->peak_cpus += (uint32_t) cpus;
+	else if (now_sec - end_sec < PERIOD_SEC) {
+		avg->released_sec = fmax(avg->released_sec, end_sec);
+		avg->job_ended = true;
+	}
 }
 
 void lb_loadavg_job_ended(lb_loadavg_t *avg)

@@ -22,7 +22,7 @@
 
 static const char usage[] =
 	"Usage: contribs/bench/placement [NODES [JOBS]]\n"
-	"Prints the microseconds that ranking and capping take for one job.\n"
+	"Prints the CPU microseconds that ranking and capping one job take.\n"
 	"The defaults are 5000 nodes, and 4000 jobs for each row.\n";
 
 typedef struct {
@@ -58,11 +58,11 @@ static uint32_t _below(uint32_t limit)
 	return (uint32_t) lrand48() % limit;
 }
 
-static double _now_usec(void)
+static double _cpu_usec(void)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
 	return 1e6 * (double) now.tv_sec + 1e-3 * (double) now.tv_nsec;
 }
 
@@ -294,13 +294,13 @@ static void _measure(cluster_t *cluster, lb_heuristic_t heuristic,
 		if (compared) {
 			lb_query_t query = _ask(cluster, comment, job);
 
-			start_usec = _now_usec();
+			start_usec = _cpu_usec();
 			expected = _choose_by_sorting(cluster, &query);
-			peer_usec[peer_count++] = _now_usec() - start_usec;
+			peer_usec[peer_count++] = _cpu_usec() - start_usec;
 		}
-		start_usec = _now_usec();
+		start_usec = _cpu_usec();
 		*node = _start(cluster, comment, job);
-		usec[job] = _now_usec() - start_usec;
+		usec[job] = _cpu_usec() - start_usec;
 		if (compared && heuristic != LB_HEURISTIC_RANDOM &&
 		    *node != expected)
 			errx(1, "sorting gives job %u another node", job);

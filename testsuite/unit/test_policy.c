@@ -212,7 +212,7 @@ static void draw_lots(lb_table_t *table, const lb_query_t *query,
 static void check_best(lb_table_t *table, const lb_node_state_t *nodes,
 		       const lb_query_t *query)
 {
-	uint32_t most = below(4) ? below(12) : NODES, share = 1 + below(4);
+	uint32_t most = below(below(2) ? 12 : NODES + 1), share = 1 + below(4);
 	lb_candidate_t sorted[NODES], best[NODES];
 	bool offered[NODES];
 	lb_offer_t offer = {in_offer, offered};

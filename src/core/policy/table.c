@@ -22,6 +22,7 @@ typedef struct {
 	uint32_t room_cpus; /* under present load; UINT32_MAX with no cap */
 	uint32_t cpus, held_cpus;
 	const lb_outlook_t *outlook; /* NULL unless it rises */
+	double speed;
 } loaded_t;
 
 /* What one job meets under a calendar, kept because many nodes share one. */
@@ -29,6 +30,7 @@ typedef struct {
 	const lb_outlook_t *outlook;
 	double busy;
 	double share; /* of the CPUs, that the CPU rule allows */
+	double pace;  /* the effective speed of a core of speed 1 */
 } ahead_t;
 
 struct lb_table {
@@ -102,8 +104,9 @@ static void _list_if_loaded(lb_table_t *table, uint32_t node)
 	uint32_t allowed = lb_allowed_cpus(&table->policy->cpu, state->cpus,
 					   state->figures[LB_BUSY].value);
 	uint32_t *place = &table->place_in_loaded[node];
-	loaded_t entry = {node, UINT32_MAX, state->cpus, state->held_cpus,
-			  NULL};
+	loaded_t entry = {node,	       UINT32_MAX,
+			  state->cpus, state->held_cpus,
+			  NULL,	       state->figures[LB_SPEED].value};
 
 	if (allowed < state->cpus)
 		entry.room_cpus = allowed > state->held_cpus
@@ -154,6 +157,8 @@ static inline const ahead_t *_ahead(ahead_t memo[MEMO_SIZE],
 		ahead->busy = lb_busy_ahead(outlook, query);
 		ahead->share =
 			lb_allowed_share(&query->policy->cpu, ahead->busy);
+		ahead->pace =
+			lb_effective_speed(&query->policy->cpu, 1, ahead->busy);
 	}
 	return ahead;
 }
@@ -274,6 +279,30 @@ static bool _has_room(const lb_node_state_t *node, const lb_query_t *query)
 }
 
 /*
+ * Whether its calendar alone slows the node to less than this merit. That
+ * spares a long job most of lb_node_rank() on a cluster of desktops.
+ */
+static inline bool _slowed_below(const lb_table_t *table, uint32_t node,
+				 ahead_t memo[MEMO_SIZE],
+				 const lb_query_t *query, double merit)
+{
+	uint32_t place = table->place_in_loaded[node];
+	const loaded_t *entry;
+	const ahead_t *ahead;
+	double most;
+
+	if (place == NOT_LISTED || !table->loaded[place].outlook)
+		return false;
+	entry = &table->loaded[place];
+	ahead = _ahead(memo, entry->outlook, query);
+	most = entry->speed * ahead->pace;
+	if (query->heuristic == LB_HEURISTIC_PARALLEL)
+		most *= (double) (uint32_t) (entry->cpus * ahead->share) -
+			entry->held_cpus;
+	return merit > 0 && most < merit;
+}
+
+/*
  * A calendar or a lot can make a node worse for this job than the ready order
  * says, but never better. So the walk ends at the first node that could not
  * make the list even at its ready rank.
@@ -283,6 +312,8 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		       uint32_t most)
 {
 	const order_t *order = &table->orders[query->heuristic];
+	bool by_speed = query->heuristic == LB_HEURISTIC_CPU ||
+			query->heuristic == LB_HEURISTIC_PARALLEL;
 	uint64_t draw = _scramble(query->seed);
 	ahead_t memo[MEMO_SIZE] = {0};
 	uint32_t count = 0;
@@ -297,6 +328,11 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		if (next.rank.tier >= LB_TIER_FULL ||
 		    (count == most && _compare(&next, &best[most - 1]) > 0))
 			break;
+		if (by_speed && count == most &&
+		    next.rank.tier == best[most - 1].rank.tier &&
+		    _slowed_below(table, next.node, memo, query,
+				  -best[most - 1].rank.cost))
+			continue;
 		if (query->heuristic == LB_HEURISTIC_RANDOM)
 			next.rank.cost = _lot(draw, next.node);
 		else if (node->outlook)

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "formats/label.h"
 
@@ -28,4 +29,12 @@ void lb_cli_point_to_help(const char *command)
 const char *lb_cli_input_name(const char *path)
 {
 	return strcmp(path, "-") ? path : "standard input";
+}
+
+bool lb_cli_is_same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return a && b && !stat(a, &x) && !stat(b, &y) && S_ISREG(x.st_mode) &&
+	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }

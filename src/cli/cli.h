@@ -4,6 +4,8 @@
 #ifndef LBHOA_CLI_CLI_H
 #define LBHOA_CLI_CLI_H
 
+#include <stdbool.h>
+
 enum {
 	LB_EXIT_OK,
 	LB_EXIT_FAILURE,
@@ -15,6 +17,7 @@ int lb_plan_main(int argc, char **argv);
 int lb_sbatch_main(int argc, char **argv);
 int lb_why_main(int argc, char **argv);
 int lb_nodes_main(int argc, char **argv);
+int lb_report_main(int argc, char **argv);
 
 /* One line on standard error, free of control codes. */
 void lb_cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -30,5 +33,8 @@ void lb_cli_point_to_help(const char *command);
 
 /* How a message names an input file. */
 const char *lb_cli_input_name(const char *path);
+
+/* Whether both name one regular file. Either may be NULL. */
+bool lb_cli_is_same_file(const char *a, const char *b);
 
 #endif

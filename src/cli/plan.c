@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -137,14 +136,6 @@ static bool svg_is_printed(const request_t *request)
 	return request->svg_path && !strcmp(request->svg_path, "-");
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	return a && b && !stat(a, &x) && !stat(b, &y) && S_ISREG(x.st_mode) &&
-	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
 static int parse_arguments(int argc, char **argv, request_t *request)
 {
 	static const struct option options[] = {
@@ -170,7 +161,7 @@ static int parse_arguments(int argc, char **argv, request_t *request)
 	}
 	if (!request->path && !request->help)
 		return usage("expected a FILE to plan");
-	if (is_same_file(request->path, request->svg_path))
+	if (lb_cli_is_same_file(request->path, request->svg_path))
 		return usage("--svg would overwrite the input, '%s'",
 			     request->path);
 	if (request->json && svg_is_printed(request))

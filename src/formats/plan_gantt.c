@@ -210,7 +210,8 @@ static int format_heading(const chart_t *chart, char *heading, size_t size)
 
 static void draw_axis(const chart_t *chart)
 {
-	double tick_sec = lb_view_tick_sec(chart->plan, chart->cells / 9);
+	double tick_sec =
+		lb_view_tick_sec(chart->plan->makespan_sec, chart->cells / 9);
 	int at = fprintf(chart->out, "0 s");
 
 	for (int i = 1; i * tick_sec < chart->plan->makespan_sec; i++) {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "formats/markup.h"
 #include "formats/plan_view.h"
 #include "formats/plan_writers.h"
 
@@ -22,16 +23,6 @@ typedef struct {
 	size_t *first_lane; /* of each node */
 	double row_px, bottom_px, max_work_sec;
 } picture_t;
-
-static void write_text(FILE *out, lb_label_t label)
-{
-	for (const char *c = label.text; *c; c++) {
-		if (*c == '<' || *c == '>' || *c == '&')
-			fprintf(out, "&#%d;", *c);
-		else
-			fputc(*c, out);
-	}
-}
 
 static double x_at(const picture_t *p, double time_sec)
 {
@@ -74,7 +65,7 @@ static void draw_heading(const picture_t *p)
 
 static void draw_axis(const picture_t *p)
 {
-	double tick_sec = lb_view_tick_sec(p->plan, 10);
+	double tick_sec = lb_view_tick_sec(p->plan->makespan_sec, 10);
 
 	for (int i = 0; i * tick_sec <= p->plan->makespan_sec; i++)
 		fprintf(p->out,
@@ -111,7 +102,7 @@ static void draw_nodes(const picture_t *p)
 			continue;
 		labelled_px = middle_px;
 		fprintf(p->out, "<text x=\"16\" y=\"%.2f\">", middle_px + 4);
-		write_text(p->out, lb_view_node(p->instance, i, 17));
+		lb_markup_write(p->out, lb_view_node(p->instance, i, 17));
 		fprintf(p->out,
 			"</text><text x=\"%.0f\" y=\"%.2f\" fill=\"#555\" "
 			"text-anchor=\"end\">&#215;%.4g</text>\n",
@@ -137,7 +128,7 @@ static void draw_task_label(const picture_t *p, uint32_t k, bool on_dark)
 	fprintf(p->out, "<text x=\"%.2f\" y=\"%.2f\" fill=\"%s\">", x_px + 3,
 		y_at(p, task->node, task->lane) + p->row_px / 2 + 4,
 		on_dark ? "#fff" : "#111");
-	write_text(p->out, label);
+	lb_markup_write(p->out, label);
 	fputs("</text>", p->out);
 }
 
@@ -148,10 +139,10 @@ static void draw_task(const picture_t *p, uint32_t k)
 	double dark = work_sec > 0 ? sqrt(work_sec / p->max_work_sec) : 0;
 
 	fputs("<g class=\"task\"><title>", p->out);
-	write_text(p->out, lb_view_task(p->instance, k, TOOLTIP_COLUMNS));
+	lb_markup_write(p->out, lb_view_task(p->instance, k, TOOLTIP_COLUMNS));
 	fputs(" on ", p->out);
-	write_text(p->out,
-		   lb_view_node(p->instance, task->node, TOOLTIP_COLUMNS));
+	lb_markup_write(p->out,
+			lb_view_node(p->instance, task->node, TOOLTIP_COLUMNS));
 	fprintf(p->out, ": work %g, %s to %s s</title>", work_sec,
 		lb_view_time(p->plan, task->start_sec).text,
 		lb_view_time(p->plan, task->end_sec).text);

@@ -71,9 +71,9 @@ double lb_view_share(const lb_plan_t *plan, double time_sec)
 	return fmin(1, time_sec / plan->makespan_sec);
 }
 
-double lb_view_tick_sec(const lb_plan_t *plan, int max_steps)
+double lb_view_tick_sec(double span_sec, int max_steps)
 {
-	double least_sec = plan->makespan_sec / max_steps, decade_sec;
+	double least_sec = span_sec / max_steps, decade_sec;
 
 	if (least_sec < DBL_MIN)
 		return 1;

@@ -29,7 +29,7 @@ lb_number_text_t lb_view_time(const lb_plan_t *plan, double time_sec);
 double lb_view_share(const lb_plan_t *plan, double time_sec);
 
 /* A round step that puts at most max_steps on the axis. */
-double lb_view_tick_sec(const lb_plan_t *plan, int max_steps);
+double lb_view_tick_sec(double span_sec, int max_steps);
 
 size_t lb_view_lane_count(const lb_problem_t *problem);
 

@@ -19,12 +19,15 @@ LT_INIT([disable-static])
 AS_CASE([" $CFLAGS "], [*" -fno-plt "*], [CFLAGS="$CFLAGS -fplt"])
 
 PKG_CHECK_MODULES([JSON_C], [json-c])
+PKG_CHECK_MODULES([MUNGE], [munge])
 PKG_CHECK_MODULES([CHECK], [check], [],
 	[AC_MSG_WARN([Check was not found: "make check" will not build])])
 AC_CHECK_HEADER([csv.h],
 	[AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])])])
 AS_IF([test -z "$CSV_LIBS"],
 	[AC_MSG_ERROR([libcsv was not found (Debian: libcsv-dev)])])
+# Part of libc from glibc 2.34.
+AC_CHECK_FUNC([getaddrinfo_a], [], [AC_SUBST([ANL_LIBS], [-lanl])])
 
 LBHOA_SLURM_HEADERS
 LBHOA_LIBSLURM

@@ -345,6 +345,31 @@ START_TEST(test_heavy_network_nodes_come_last_for_net_jobs_only)
 	lb_table_free(table);
 }
 
+START_TEST(test_weight_decides_among_nodes_that_a_calendar_leaves_nothing)
+{
+	static const lb_outlook_t outlook = {.rises = {{1, 1, HOUR_SEC}},
+					     .rise_count = 1};
+	lb_table_t *table = lb_table_create(2, &defaults);
+	lb_query_t query = {&defaults, LB_HEURISTIC_PARALLEL, LB_CAP_NONE,
+			    .cpus = 1, .duration_sec = 2};
+	lb_candidate_t best;
+
+	for (uint32_t i = 0; i < 2; i++)
+		lb_table_set(
+			table, i,
+			&(lb_node_state_t){.cpus = 4,
+					   .held_cpus = 1,
+					   .weight = i,
+					   .outlook = &outlook,
+					   .figures[LB_SPEED].value = 1 + i});
+	ck_assert_uint_eq(lb_table_best(table, &query,
+					&(lb_offer_t){in_offer, NULL}, &best,
+					1),
+			  1);
+	ck_assert_uint_eq(best.node, 0);
+	lb_table_free(table);
+}
+
 START_TEST(test_each_heuristic_ranks_on_what_is_left)
 {
 	static const double merits[LB_HEURISTIC_COUNT] = {
@@ -393,6 +418,9 @@ int main(void)
 		test_random_is_uniform_and_independent_over_consecutive_seeds);
 	tcase_add_test(cases,
 		       test_heavy_network_nodes_come_last_for_net_jobs_only);
+	tcase_add_test(
+		cases,
+		test_weight_decides_among_nodes_that_a_calendar_leaves_nothing);
 	tcase_add_test(cases, test_each_heuristic_ranks_on_what_is_left);
 	return run_suite("policy", cases);
 }

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from . import tasks
+from . import load, tasks
 from .daemons import Daemons
 from .errors import ClusterError
 from .tasks import Run, Work
@@ -136,3 +136,10 @@ class Cluster(Daemons):
     def set_speed(self, node: str, speed: float) -> None:
         """Changes a node's true speed for later tasks, leaving lbhoa.conf."""
         tasks.set_speed(self.root, node, speed)
+
+    def set_load(self, node: str, average: float, free_mb: int | None = None) -> None:
+        """Changes what a node with a `host` reports. Slurm asks it again within
+        about SlurmdTimeout."""
+        if not self.spec.node(node).host:
+            raise ClusterError(f"{node} reports this machine's load: give it a host")
+        load.report(self.root, self.spec.node(node), average, free_mb)

@@ -11,6 +11,9 @@ from .spec import Node, Spec, speed_lines
 CLUSTER_NAME = "local"
 # Slurm wants a device for each GPU, and does not mind which.
 GPU_DEVICES = ("null", "zero", "full", "random", "urandom")
+# With a backup, each controller knows itself by a host name that is its address.
+PRIMARY_ADDRESS = "127.0.0.1"
+BACKUP_ADDRESS = "127.0.1.2"
 
 
 def _settings(spec: Spec, root: Path, ports: Mapping[str, int]) -> dict[str, object]:
@@ -56,8 +59,9 @@ def _settings(spec: Spec, root: Path, ports: Mapping[str, int]) -> dict[str, obj
 
 def _node_line(node: Node, port: int) -> str:
     return (
-        f"NodeName={node.name} NodeHostname=localhost NodeAddr=127.0.0.1 Port={port}"
-        f" Sockets=1 CoresPerSocket={node.cpus} ThreadsPerCore=1"
+        f"NodeName={node.name} NodeHostname={node.hostname} NodeAddr={node.address}"
+        f" Port={port} Sockets=1 CoresPerSocket={node.cpus // node.threads}"
+        f" ThreadsPerCore={node.threads}"
         f" RealMemory={node.memory_mb} Weight={node.weight}"
         + (f" Features={node.features}" if node.features else "")
         + (f" Gres={node.gres}" if node.gres else "")
@@ -70,6 +74,9 @@ def _slurm_conf(
     settings = _settings(spec, root, ports)
     if staged:
         settings["PluginDir"] = f"{spec.stage}/lib/slurm:{host.stock_plugin_dir()}"
+    if spec.backup:
+        del settings["SlurmctldHost"]
+        yield from (f"SlurmctldHost={a}" for a in (PRIMARY_ADDRESS, BACKUP_ADDRESS))
     given = {line.partition("=")[0].strip().lower() for line in spec.slurm_conf}
     if "defmempernode" in given:
         given.add("defmempercpu")
@@ -119,6 +126,9 @@ def write(spec: Spec, root: Path, ports: Mapping[str, int], staged: bool) -> Non
         "lbhoa.conf": lbhoa_conf,
         **spec.files,
     }
+    if spec.backup:
+        # Its own pid file and log.
+        files["backup.conf"] = files["slurm.conf"].replace("/slurmctld.", "/backup.")
     for name, text in files.items():
         (root / name).write_text(text)
 

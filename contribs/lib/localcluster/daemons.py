@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from . import accounting, config, host, tasks
+from . import accounting, config, host, load, tasks
 from .errors import ClusterError
 from .keeper import Keeper
 from .spec import Spec
@@ -87,8 +87,20 @@ class Daemons:
         self.spec = spec
 
     def start_controller(self) -> None:
-        self._spawn("slurmctld", ["slurmctld", "-D"])
+        env = self.env
+        if self.spec.backup:
+            env = env | {"NSS_WRAPPER_HOSTNAME": config.PRIMARY_ADDRESS}
+        self._spawn("slurmctld", ["slurmctld", "-D"], env)
         self._wait_until_listening("slurmctld")
+
+    def start_backup(self) -> None:
+        """Starts the backup controller of a Spec that has one, as "backup"."""
+        env = self.env | {
+            "NSS_WRAPPER_HOSTNAME": config.BACKUP_ADDRESS,
+            "SLURM_CONF": str(self.root / "backup.conf"),
+        }
+        self._spawn("backup", ["slurmctld", "-D"], env)
+        self.wait_for(lambda: "background mode" in self.log("backup"), what="backup")
 
     def stop_controller(self) -> int:
         """Stops it cleanly, and returns its exit code."""
@@ -103,8 +115,12 @@ class Daemons:
         self.start_controller()
 
     def start_slurmd(self, *nodes: str) -> None:
+        own_hosts = {node.name: node for node in self.spec.nodes if node.host}
         for node in nodes:
-            self._spawn(node, ["slurmd", "-D", "-N", node])
+            env = self.env
+            if node in own_hosts:
+                env = load.environment(self.root, own_hosts[node], env)
+            self._spawn(node, ["slurmd", "-D", "-N", node], env)
         for node in nodes:
             self._wait_until_listening(node)
 
@@ -158,12 +174,14 @@ class Daemons:
             raise ClusterError("the cluster is not running")
         return self._keeper.ask(*request)
 
-    def _spawn(self, name: str, argv: list[str]) -> None:
+    def _spawn(
+        self, name: str, argv: list[str], env: dict[str, str] | None = None
+    ) -> None:
         if name in self._pids:
             raise ClusterError(f"{name} is already running")
         argv = [host.program(argv[0]), *argv[1:]]
         output = f"{self.root}/log/{name}.out"
-        self._pids[name] = self._ask("spawn", argv, self.env, output)
+        self._pids[name] = self._ask("spawn", argv, env or self.env, output)
 
     def _join(self, name: str) -> int:
         pid = self._pids.pop(name)

@@ -21,6 +21,20 @@ class Node:
     weight: int = 1
     features: str = ""  # as in slurm.conf: "avx,big"
     gres: str = ""  # as in slurm.conf: "gpu:2" or "gpu:a100:1,nic:4"
+    threads: int = 1  # CPUs in each core
+    # From 1 to 253: a host name and a loopback address for the nodes with that
+    # number, which report `load` and `free_mb` instead of this machine's.
+    host: int = 0
+    load: float = 0.0  # the load average
+    free_mb: int | None = None  # None stands for all its memory
+
+    @property
+    def hostname(self) -> str:
+        return f"host{self.host}" if self.host else "localhost"
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.{self.host + 1}"
 
 
 def nodes_with_speeds(speeds: Iterable[float], **common: Any) -> list[Node]:
@@ -50,8 +64,13 @@ class Spec:
     files: Mapping[str, str] = field(default_factory=dict)
     # Whether to run slurmdbd, with a MariaDB of its own.
     accounting: bool = False
+    # Whether slurm.conf names a backup controller, for start_backup().
+    backup: bool = False
     # Where contribs/build has put bin/lbhoa and lib/slurm.
     stage: Path = STAGE
+
+    def node(self, name: str) -> Node:
+        return {node.name: node for node in self.nodes}[name]
 
     def stock(self) -> "Spec":
         """The same cluster on Slurm's own plugins."""

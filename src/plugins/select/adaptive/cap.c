@@ -35,16 +35,14 @@ void lb_cap_offer(const lb_test_t *test, lb_view_t *view)
 	}
 }
 
-bool lb_cap_next_excess(const lb_test_t *test, const lb_view_t *view,
-			lb_excess_t *excess)
+/* Steps to the next chosen node that goes over its cap, or over its CPUs. */
+static bool _next_over(const lb_test_t *test, const lb_view_t *view,
+		       bool over_cap, lb_excess_t *excess)
 {
 	const job_resources_t *held = test->job->job_resrcs;
-	uint32_t chosen, i;
+	uint32_t chosen = bit_set_count(test->nodes);
+	uint32_t i = excess->passed ? excess->node + 1 : bit_ffs(test->nodes);
 
-	if (!_any_cap(view))
-		return false;
-	chosen = bit_set_count(test->nodes);
-	i = excess->passed ? excess->node + 1 : bit_ffs(test->nodes);
 	for (; excess->passed < chosen; i++) {
 		const lb_node_state_t *state = lb_table_node(view->table, i);
 		uint32_t offset = excess->passed, allowed, given;
@@ -52,8 +50,9 @@ bool lb_cap_next_excess(const lb_test_t *test, const lb_view_t *view,
 		if (!bit_test(test->nodes, i))
 			continue;
 		excess->passed++;
-		allowed = lb_node_allowed(state, &view->query);
-		if (allowed == state->cpus)
+		allowed = over_cap ? lb_node_allowed(state, &view->query)
+				   : state->cpus;
+		if (over_cap && allowed == state->cpus)
 			continue;
 		/* A forecast has no allocation. */
 		given = held && held->cpus && offset < held->nhosts
@@ -67,6 +66,12 @@ bool lb_cap_next_excess(const lb_test_t *test, const lb_view_t *view,
 			return true;
 	}
 	return false;
+}
+
+bool lb_cap_next_excess(const lb_test_t *test, const lb_view_t *view,
+			lb_excess_t *excess)
+{
+	return _any_cap(view) && _next_over(test, view, true, excess);
 }
 
 /*
@@ -131,7 +136,7 @@ int lb_cap_test_masked(const lb_test_t *test, const lb_view_t *view)
 	return rc;
 }
 
-int lb_cap_test(const lb_test_t *test, lb_view_t *view)
+static int _test_within_caps(const lb_test_t *test, lb_view_t *view)
 {
 	lb_excess_t excess = {0};
 	bitstr_t *offer;
@@ -149,4 +154,16 @@ int lb_cap_test(const lb_test_t *test, lb_view_t *view)
 	}
 	FREE_NULL_BITMAP(offer);
 	return rc;
+}
+
+int lb_cap_test(const lb_test_t *test, lb_view_t *view)
+{
+	int rc = _test_within_caps(test, view);
+	lb_excess_t shared = {0};
+
+	if (rc != SLURM_SUCCESS || !test->could_suspend || !view->table ||
+	    !_next_over(test, view, false, &shared))
+		return rc;
+	lb_cons_tres_discard(test);
+	return ESLURM_NODES_BUSY;
 }

@@ -22,7 +22,7 @@ bool lb_cap_admits(const lb_view_t *view, uint32_t node);
 /* Take out of the offer the nodes on which load leaves no room now. */
 void lb_cap_offer(const lb_test_t *test, lb_view_t *view);
 
-/* Ask stock whether the job can start now, within the caps. */
+/* Ask stock whether the job can start now, within the caps, suspending none. */
 int lb_cap_test(const lb_test_t *test, lb_view_t *view);
 
 /* The same with every cap as a mask, which holds for later starts too. */

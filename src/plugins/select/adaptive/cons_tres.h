@@ -8,7 +8,6 @@
 
 /* Operations that pass through: OP(type, name, parameters, arguments). */
 #define LB_FORWARDED_OPS(OP)                                                   \
-	OP(int, state_save, (char *dir), (dir))                                \
 	OP(int, state_restore, (char *dir), (dir))                             \
 	OP(int, job_ready, (job_record_t * job), (job))                        \
 	OP(bitstr_t *, step_pick_nodes,                                        \
@@ -57,6 +56,7 @@
 
 /* Operations that select_adaptive.c adds to. */
 #define LB_WRAPPED_OPS(OP)                                                     \
+	OP(int, state_save, (char *dir), ())                                   \
 	OP(int, job_init, (lb_list_t * jobs), ())                              \
 	OP(int, job_expand, (job_record_t * from, job_record_t * to), ())      \
 	OP(int, job_resized, (job_record_t * job, node_record_t * node), ())   \
@@ -96,6 +96,9 @@ typedef struct {
 	lb_list_t **preempted;
 	lb_test_tail_t tail;
 	uint64_t pn_min_memory; /* as it came: a success may change the job's */
+	/* Stock may answer with others' cores even if it is given no victims.
+	 */
+	bool could_suspend;
 } lb_test_t;
 
 int lb_cons_tres_load(void);

@@ -91,11 +91,13 @@ static int _try_wanted_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 static bool _fits_as_it_is(const lb_test_t *test)
 {
 	lb_test_t probe = *test;
+	lb_view_t view = lb_planned_view(test);
 	bool fits;
 
+	view.query.cap = LB_CAP_NONE;
 	probe.nodes = bit_copy(test->nodes);
 	probe.preemptable = NULL;
-	fits = lb_cons_tres_test(&probe) == SLURM_SUCCESS;
+	fits = lb_cap_test(&probe, &view) == SLURM_SUCCESS;
 	lb_cons_tres_discard(test);
 	FREE_NULL_BITMAP(probe.nodes);
 	return fits;

@@ -6,6 +6,7 @@
 
 #include "controller/clock.h"
 #include "core/knowledge/charges.h"
+#include "plugins/select/adaptive/former.h"
 #include "plugins/select/adaptive/request.h"
 #include "plugins/select/adaptive/sources.h"
 
@@ -15,6 +16,8 @@
 #define TABLE_LIFE_SEC 30.0
 
 typedef struct {
+	char *name;	 /* NULL for a place that has no node */
+	bool knows_echo; /* of its earlier jobs, from the table before */
 	lb_sources_t sources;
 	lb_charges_t charges;
 	uint32_t allowed_cpus;
@@ -30,6 +33,7 @@ static lb_outlook_t *outlooks; /* one for each calendar */
 static double updated_sec;     /* steady */
 static double outlooks_sec;    /* since the epoch */
 static lb_update_t news;
+static lb_former_t former; /* while there is no table */
 
 void lb_nodes_lock(void)
 {
@@ -51,11 +55,14 @@ static bool _has_table(void)
 	return table && watched_count == (uint32_t) node_record_count;
 }
 
+static bool _is_fresh(void)
+{
+	return lb_now_sec() < updated_sec + TABLE_LIFE_SEC;
+}
+
 lb_table_t *lb_nodes_table(void)
 {
-	return _has_table() && lb_now_sec() < updated_sec + TABLE_LIFE_SEC
-		       ? table
-		       : NULL;
+	return _has_table() && _is_fresh() ? table : NULL;
 }
 
 const lb_calendar_t *lb_nodes_calendar(uint32_t node)
@@ -105,9 +112,9 @@ static void _refresh(const node_record_t *node, double now_sec, bool force)
 	state.unallocated_mb = memory_mb - MIN(charged.allocated_mb, memory_mb);
 	state.charged_mb = charged.unseen_mb;
 	state.charged_net_jobs = charged.unseen_net_jobs;
-	if (state.held_cpus != entry->sources.loadavg.held_cpus)
-		lb_loadavg_hold(&entry->sources.loadavg, state.held_cpus,
-				now_sec);
+	if (state.held_cpus != entry->sources.history.loadavg.held_cpus)
+		lb_loadavg_hold(&entry->sources.history.loadavg,
+				state.held_cpus, now_sec);
 	if (!force && lb_same_state(&state, lb_table_node(table, node->index)))
 		return;
 	_note_cap(entry, &state, now_sec);
@@ -188,7 +195,7 @@ void lb_nodes_release_node(const job_record_t *job, const node_record_t *node)
 	if (!_has_table() ||
 	    !lb_charges_release(&watched[node->index].charges, job->job_id))
 		return;
-	lb_loadavg_job_ended(&watched[node->index].sources.loadavg);
+	lb_loadavg_job_ended(&watched[node->index].sources.history.loadavg);
 	_refresh(node, lb_wall_sec(), false);
 }
 
@@ -212,11 +219,33 @@ static int _recall_job(void *element, void *arg)
 		return 0;
 	if (running)
 		_charge(job, false);
-	for (lb_share_t share = {0}; lb_next_share(job, &share);)
-		lb_loadavg_recall(&watched[share.node->index].sources.loadavg,
-				  share.charge.cpus, share.charge.start_sec,
-				  end_sec, now_sec);
+	for (lb_share_t share = {0}; lb_next_share(job, &share);) {
+		watched_t *entry = &watched[share.node->index];
+
+		if (!entry->knows_echo)
+			lb_loadavg_recall(&entry->sources.history.loadavg,
+					  share.charge.cpus,
+					  share.charge.start_sec, end_sec,
+					  now_sec);
+	}
 	return 0;
+}
+
+static void _take_over_former(void)
+{
+	for (size_t n = 0; n < former.count; n++) {
+		const lb_former_node_t *known = &former.nodes[n];
+		const node_record_t *node = find_node_record2(known->name);
+		watched_t *entry;
+
+		if (!node || xstrcmp(node->name, known->name))
+			continue;
+		entry = &watched[node->index];
+		entry->sources.history = known->history;
+		entry->knows_echo = known->history.loadavg.updated_sec > 0;
+		entry->capped_since_sec = known->capped_since_sec;
+	}
+	lb_former_clear(&former);
 }
 
 static void _watch_nodes(double now_sec)
@@ -229,6 +258,7 @@ static void _watch_nodes(double now_sec)
 	for (int i = 0; (node = next_node(&i)); i++) {
 		lb_sources_t *sources = &watched[i].sources;
 
+		watched[i].name = xstrdup(node->name);
 		sources->config = lb_config_node(config, node->name);
 		sources->shares_host = bit_test(sharing, i);
 		if (sources->config->calendar &&
@@ -236,10 +266,10 @@ static void _watch_nodes(double now_sec)
 			sources->outlook =
 				&outlooks[sources->config->calendar - 1];
 		/* Jobs whose records are gone may have filled it. */
-		if (used && slurm_conf.min_job_age)
-			lb_loadavg_recall(&sources->loadavg, node->cpus_efctv,
-					  0, now_sec - slurm_conf.min_job_age,
-					  now_sec);
+		if (used && slurm_conf.min_job_age && !watched[i].knows_echo)
+			lb_loadavg_recall(
+				&sources->history.loadavg, node->cpus_efctv, 0,
+				now_sec - slurm_conf.min_job_age, now_sec);
 	}
 	FREE_NULL_BITMAP(sharing);
 }
@@ -257,6 +287,7 @@ void lb_nodes_rebuild(void)
 	watched = xcalloc(watched_count, sizeof(*watched));
 	outlooks = xcalloc(settings->config->calendar_count + 1,
 			   sizeof(*outlooks));
+	_take_over_former();
 	_watch_nodes(now_sec);
 	list_for_each_ro(job_list, _recall_job, &now_sec);
 	_refresh_all(now_sec);
@@ -265,8 +296,19 @@ void lb_nodes_rebuild(void)
 
 void lb_nodes_forget(void)
 {
-	for (uint32_t i = 0; i < watched_count; i++)
-		lb_charges_clear(&watched[i].charges);
+	if (watched_count) {
+		lb_former_clear(&former);
+		former.nodes = xcalloc(watched_count, sizeof(*former.nodes));
+	}
+	for (uint32_t i = 0; i < watched_count; i++) {
+		watched_t *entry = &watched[i];
+
+		lb_charges_clear(&entry->charges);
+		if (entry->name)
+			former.nodes[former.count++] = (lb_former_node_t){
+				entry->name, entry->sources.history,
+				entry->capped_since_sec};
+	}
 	xfree(watched);
 	xfree(outlooks);
 	lb_table_free(table);
@@ -278,11 +320,17 @@ void lb_nodes_configure(void)
 {
 	lb_nodes_forget();
 	settings = lb_settings_read(settings, lb_settings_paths());
+	/* We have just started, or another controller has been in charge. */
+	if (!former.count || !_is_fresh()) {
+		lb_former_clear(&former);
+		lb_former_read(&former);
+	}
 }
 
 void lb_nodes_finish(void)
 {
 	lb_nodes_forget();
+	lb_former_clear(&former);
 	lb_settings_release(settings);
 	settings = NULL;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The load table: every node's load, and the jobs that it holds. All of it is
- * rebuilt from Slurm's own records whenever those are renumbered.
+ * The load table: every node's load, and the jobs that it holds. It is
+ * rebuilt from Slurm's own records whenever those are renumbered, and keeps
+ * only what former.h describes.
  *
  * Slurm holds the job or the node lock for writing when it calls the plugin.
  * Our threads hold both for reading, and exclude each other with

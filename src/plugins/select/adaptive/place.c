@@ -135,6 +135,9 @@ static int _will_run(const lb_test_t *test, lb_decision_t *decision,
 	}
 	decision->view.query.cap = LB_CAP_AVOIDABLE;
 	rc = lb_cap_test_masked(&later, &decision->view);
+	/* There is no room now, so that answer would suspend a job. */
+	if (decision->hold && job->start_time <= time(NULL))
+		rc = ESLURM_NODES_BUSY;
 	if (rc == SLURM_SUCCESS && (double) job->start_time <= until_sec) {
 		bit_copybits(test->nodes, later.nodes);
 	} else if (decision->hold) {

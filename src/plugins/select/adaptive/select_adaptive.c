@@ -37,6 +37,13 @@ int fini(void)
 	return lb_cons_tres_unload();
 }
 
+/* A backup controller saves its state as it returns to standby. */
+int select_p_state_save(char *dir)
+{
+	lb_watch_rest_if_leaving();
+	return lb_cons_tres.state_save(dir);
+}
+
 int select_p_node_init(void)
 {
 	lb_notices_nodes_changed();
@@ -82,6 +89,8 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 					     req_nodes, mode, preemptable,
 					     preempted, LB_TEST_TAIL_NAMES);
 	test.pn_min_memory = job->details->pn_min_memory;
+	test.could_suspend =
+		preemptable && (slurm_conf.preempt_mode & PREEMPT_MODE_GANG);
 	/* A failure here would reject the job for good. */
 	if (mode == SELECT_MODE_TEST_ONLY) {
 		lb_notices_job_tested(job);

@@ -18,24 +18,31 @@ static void _read_calendar(const lb_sources_t *sources, lb_reading_t *reading)
 			(lb_sample_t){sources->outlook->busy, 0, INFINITY};
 }
 
+/* A figure with no time is one that the node has yet to report again. */
 static void _read_slurm(lb_sources_t *sources, const node_record_t *node,
 			double now_sec, lb_reading_t *reading)
 {
-	double life_sec = MAX(SLURM_LIFE_TIMEOUTS * slurm_conf.slurmd_timeout,
-			      SLURM_LEAST_LIFE_SEC);
+	lb_loadavg_t *loadavg = &sources->history.loadavg;
+	lb_sample_t *memory = &sources->history.slurm.of[LB_AVAIL_MB];
+	lb_sample_t *busy = &sources->history.slurm.of[LB_BUSY];
 
-	if (node->free_mem_time && node->free_mem != NO_VAL64)
-		reading->of[LB_AVAIL_MB] =
-			(lb_sample_t){(double) node->free_mem,
-				      (double) node->free_mem_time, life_sec};
-	if (sources->shares_host || !node->cpu_load_time ||
-	    node->cpu_load == NO_VAL || !node->cpus)
-		return;
-	lb_loadavg_sample(&sources->loadavg, node->cpu_load / 100.0,
-			  (double) node->cpu_load_time, now_sec);
-	reading->of[LB_BUSY] =
-		(lb_sample_t){lb_loadavg_busy(&sources->loadavg, node->cpus),
-			      (double) node->cpu_load_time, life_sec};
+	if (node->free_mem_time && node->free_mem != NO_VAL64) {
+		memory->value = (double) node->free_mem;
+		memory->at_sec = (double) node->free_mem_time;
+	}
+	if (sources->shares_host || !node->cpus) {
+		*busy = (lb_sample_t){0};
+	} else if (node->cpu_load_time && node->cpu_load != NO_VAL) {
+		busy->at_sec = (double) node->cpu_load_time;
+		lb_loadavg_sample(loadavg, node->cpu_load / 100.0, busy->at_sec,
+				  now_sec);
+	}
+	if (node->cpus && loadavg->sample_sec > 0)
+		busy->value = lb_loadavg_busy(loadavg, node->cpus);
+	memory->life_sec = busy->life_sec =
+		MAX(SLURM_LIFE_TIMEOUTS * slurm_conf.slurmd_timeout,
+		    SLURM_LEAST_LIFE_SEC);
+	*reading = sources->history.slurm;
 }
 
 /* What the admin gave comes before a measurement, and a default after it. */
@@ -55,7 +62,9 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 
 	_read_calendar(sources, &readings[LB_LOAD_CALENDAR]);
 	/* What a node said before it was powered down no longer holds. */
-	if (!state->asleep)
+	if (state->asleep)
+		sources->history.slurm = (lb_reading_t){0};
+	else
 		_read_slurm(sources, node, now_sec, &readings[LB_LOAD_SLURM]);
 	for (int q = 0; q < LB_QUANTITY_COUNT; q++)
 		state->figures[q] = lb_believe(&config->load_sources, readings,

@@ -9,11 +9,17 @@
 #include "core/policy/node.h"
 #include "formats/config/config.h"
 
+/* What cannot be worked out again from Slurm's records. */
+typedef struct {
+	lb_loadavg_t loadavg;
+	lb_reading_t slurm; /* the last that the node reported */
+} lb_history_t;
+
 /* What the sources remember of one node. */
 typedef struct {
 	const lb_node_config_t *config;
 	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
-	lb_loadavg_t loadavg;
+	lb_history_t history;
 	bool shares_host;
 } lb_sources_t;
 

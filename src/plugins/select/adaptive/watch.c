@@ -17,7 +17,7 @@
 
 static pthread_t thread;
 static int wake_fd = -1; /* open while the thread runs */
-static atomic_bool stopping;
+static atomic_bool stopping, resting;
 
 /* Since the last pass that we asked for. The job lock protects them. */
 static bool any_held;
@@ -63,7 +63,7 @@ static void *_run(void *arg)
 	pthread_setname_np(pthread_self(), "lbhoa-load");
 	while (!stopping) {
 		/* slurmctld skips its last save if it finds a lock held. */
-		if (!slurmctld_config.shutdown_time)
+		if (!resting && !slurmctld_config.shutdown_time)
 			_look(&publisher);
 		if (poll(&wake, 1, TICK_MSEC) > 0)
 			eventfd_read(wake_fd, &count);
@@ -71,8 +71,15 @@ static void *_run(void *arg)
 	return NULL;
 }
 
+void lb_watch_rest_if_leaving(void)
+{
+	if (slurmctld_config.shutdown_time)
+		resting = true;
+}
+
 void lb_watch_wake(void)
 {
+	resting = false;
 	if (wake_fd >= 0) {
 		eventfd_write(wake_fd, 1);
 		return;

@@ -10,6 +10,9 @@
 /* Start it if need be, and have it look now. */
 void lb_watch_wake(void);
 
+/* Once slurmctld gives up control, the thread idles until it is woken. */
+void lb_watch_rest_if_leaving(void);
+
 /* The caller holds no lock. */
 void lb_watch_stop(void);
 

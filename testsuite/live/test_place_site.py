@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Placement respects the site's weights, topology and power saving."""
+
+from place_support import (
+    SLEEP,
+    always_busy,
+    equal_nodes,
+    held,
+    lands_on,
+    nodes_of,
+    start,
+    start_cluster,
+    try_job,
+    wait_for_belief,
+)
+
+from localcluster import Node
+
+
+def test_untyped_jobs_keep_stocks_order(cluster):
+    nodes = [
+        Node("gpu", cpus=8, gres="gpu:1", weight=100),
+        Node("n1", cpus=4),
+        Node("n2", cpus=2),
+        Node("n3", cpus=3, weight=2),
+    ]
+    # Load that limits none of these jobs, but keeps the caps at work.
+    conf = "NodeName=gpu Speed=9\n" + always_busy(gpu=30)
+    placements = []
+    for stock in True, False:
+        slurm = start_cluster(cluster, nodes, conf, stock=stock)
+        jobs = [slurm.sbatch(f"-c{cpus}", SLEEP) for cpus in (1, 2, 1, 3, 1, 1, 1)]
+        placements.append([nodes_of(slurm, job) for job in jobs])
+    assert placements[0] == placements[1]
+    assert "gpu" not in placements[1][:5]
+
+
+def test_topology_and_switches_are_kept(cluster):
+    topology = """
+        SwitchName=a Nodes=n[1-2]
+        SwitchName=b Nodes=n[3-4]
+        SwitchName=top Switches=a,b
+    """
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(4),
+        "NodeName=n2 Speed=2\nNodeName=n4 Speed=3\n",
+        "TopologyPlugin=topology/tree",
+        files={"topology.conf": topology},
+    )
+    assert lands_on(slurm, "--comment=type:cpu") == "n4"
+    for options in ["-N2"], ["-n2"], ["-N2", "--switches=1"]:
+        job = try_job(slurm, "--comment=type:cpu", *options)
+        assert job["NodeList"] in ("n[1-2]", "n[3-4]")
+        assert "placed by topology" in job["SystemComment"]
+    for node, others in ("n1", "n[3-4]"), ("n4", "n[1-2]"):
+        slurm.reconfigure(lbhoa_conf=always_busy(**{node: 100}))
+        assert lands_on(slurm, "-N2", "--switches=1") == others
+
+
+def test_powered_down_node_comes_last_and_is_woken(cluster):
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(3),
+        "NodeName=n1 Speed=9\n" + always_busy(n3=100),
+        "SuspendProgram=/bin/true",
+        "ResumeProgram=/bin/true",
+        "SuspendTime=3000",
+        "SuspendTimeout=1",
+        "ResumeTimeout=600",
+    )
+    slurm.scontrol("update", "nodename=n1", "state=power_down")
+    slurm.stop_slurmd("n1")
+    slurm.wait_for(lambda: "POWERED_DOWN" in slurm.scontrol("show", "node", "n1"))
+    wait_for_belief(slurm, "n1", asleep=True)
+    assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n2"
+    assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n1"
+    slurm.wait_for(lambda: "POWERING_UP" in slurm.scontrol("show", "node", "n1"))
+
+
+def test_dynamic_nodes_come_and_go(cluster):
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(2, cpus=2),
+        always_busy(n1=60, n2=100, extra=100),
+        "MaxNodeCount=8",
+        "TreeWidth=65533",
+        select="select/adaptive_cons_tres",
+    )
+    first = start(slurm, "--comment=type:mem")
+    words = "create nodename=extra cpus=2 realmemory=1000 state=cloud"
+    slurm.scontrol(*words.split())
+    wait_for_belief(slurm, "extra", allowed_cpus=0)
+    second = held(slurm, "--comment=type:mem")
+    slurm.scontrol("delete", "nodename=extra")
+    slurm.run("scancel", first)
+    assert nodes_of(slurm, second) == "n1"

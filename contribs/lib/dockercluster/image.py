@@ -1,0 +1,231 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Builds the hosts' image from Debian's packages and the working tree."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import IO
+
+from localcluster.errors import ClusterError
+
+from . import engine
+from .engine import TOP, WORK
+
+CODENAMES = {"22.05": "bookworm", "24.11": "trixie"}
+DEFAULT_MIRROR = "http://deb.debian.org/debian"
+PULL_TIMEOUT_SEC = 90
+PROGRESS_SEC = 20
+DIGEST_LABEL = "lbhoa.digest"
+PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
+RECIPES = TOP / "contribs/docker"
+# What `make install` has no use for, and what the build generates.
+_NOT_SOURCE = re.compile(
+    r"(build|auxdir|autom4te\.cache|configure~?|aclocal\.m4|\..*)$"
+    r"|(contribs/(docker|lib/\w+/)|testsuite/(live|cli|docker))"
+    r"|(.*/)?(Makefile\.in|__pycache__)$"
+)
+# Reads the sources and the last build, and writes this build. rsync dates only
+# the files that differ, so make does no more than it must.
+_COMPILE = """
+tar -x --no-same-owner
+rsync -rlp --checksum --delete --exclude-from=new/.gitignore new/ tree >&2
+MAKEFLAGS=-j$(nproc) CFLAGS=-O2 \
+    tree/contribs/build --with-slurm-source=/usr/src/slurm >&2
+tar -c --format=posix tree
+"""
+
+
+def _sources(folder: Path = TOP) -> Iterable[Path]:
+    for path in sorted(folder.iterdir()):
+        name = str(path.relative_to(TOP)) + ("/" if path.is_dir() else "")
+        if _NOT_SOURCE.match(name) or _NOT_SOURCE.match(name.rstrip("/")):
+            continue
+        if path.is_dir():
+            yield from _sources(path)
+        elif path.is_file():
+            yield path
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _digest(files: Iterable[Path], root: Path, *more: str) -> str:
+    digest = hashlib.sha256(repr(more).encode())
+    for file in files:
+        digest.update(bytes(file.relative_to(root)) + b"\0" + file.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _apt(*command: str) -> str:
+    return engine.run(command, check=False).stdout if shutil.which(command[0]) else ""
+
+
+def _mirrors(codename: str) -> list[tuple[str, str]]:
+    """The machine's Debian mirrors, each with its suite in that release."""
+    targets = _apt(
+        *("apt-get", "indextargets", "--format", "$(REPO_URI) $(CODENAME)"),
+        *("Origin: Debian", "Identifier: Packages", "Component: main"),
+    )
+    found = re.findall(r"^(https?:\S+) [a-z]+(-updates|-security)?$", targets, re.M)
+    # In apt's order, which says where to get a package that several have.
+    return list(dict.fromkeys((uri, codename + suffix) for uri, suffix in found))
+
+
+def _environment() -> dict[str, str]:
+    """Ours, with apt's proxies. Docker keeps these variables out of images."""
+    env = dict(os.environ)
+    for scheme in ("http", "https"):
+        proxy = _apt("apt-config", "dump", "--format=%v%n", f"Acquire::{scheme}::Proxy")
+        if proxy.startswith("http"):
+            env[f"{scheme}_proxy"] = proxy.splitlines()[0]
+    return env
+
+
+class Builder:
+    def __init__(self, slurm: str, say: Callable[[str], None]) -> None:
+        self._slurm = slurm
+        self._codename = CODENAMES[slurm]
+        self._say = say
+        self._folder = WORK / f"slurm-{slurm}.cache"
+        self._env = _environment()
+
+    def build(self, image: str) -> None:
+        """Does only the steps whose inputs have changed."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with (self._folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                tools, runtime = self._system(Path(scratch, "system"))
+                self._host(Path(scratch, "host"), image, tools, runtime)
+
+    def _step(
+        self,
+        title: str,
+        command: Sequence[str],
+        stdin: IO[bytes] | None = None,
+        stdout: IO[bytes] | None = None,
+    ) -> None:
+        """Runs a long command, and now and then shows its latest line."""
+        self._say(title)
+        path = self._folder / "log"
+        with (
+            path.open("wb") as log,
+            subprocess.Popen(
+                command,
+                stdin=stdin or subprocess.DEVNULL,
+                stdout=stdout or log,
+                stderr=log,
+                env=self._env,
+            ) as child,
+        ):
+            while child.returncode is None:
+                try:
+                    child.wait(PROGRESS_SEC)
+                except subprocess.TimeoutExpired:
+                    line = engine.tail(path.read_text(errors="replace"), 1)
+                    self._say("  " + re.sub(r"\x1b\[\d*m", "", line)[:68])
+        if child.returncode:
+            output = engine.tail(path.read_text(errors="replace"), 40)
+            raise ClusterError(f"{title} failed:\n{output}\nThe whole log is {path}")
+
+    def _docker_build(
+        self, title: str, context: Path, image: str, *options: str
+    ) -> None:
+        # The machine's network, because its mirror or proxy may be on loopback.
+        command = ["docker", "build", "--force-rm", "--network=host", "-t", image]
+        command += [f"--build-arg={v}" for v in PROXY_VARIABLES if v in self._env]
+        self._step(title, [*command, *options, str(context)])
+
+    def _base(self) -> str:
+        official, own = f"debian:{self._codename}", f"lbhoa-debian:{self._codename}"
+        for image in (official, own):
+            if engine.inspect("image", image):
+                return image
+        self._say(f"pulling {official}")
+        with contextlib.suppress(ClusterError):
+            engine.run(["docker", "pull", official], timeout_sec=PULL_TIMEOUT_SEC)
+            return official
+        mirrors = [u for u, s in _mirrors(self._codename) if s == self._codename]
+        mirror = mirrors[0] if mirrors else DEFAULT_MIRROR
+        self._step(
+            "it cannot be pulled: installing Debian with debootstrap",
+            [str(RECIPES / "bootstrap"), self._codename, mirror, own],
+        )
+        return own
+
+    def _system(self, context: Path) -> tuple[str, str]:
+        """Named by their recipe, so that working copies share them."""
+        shutil.copytree(RECIPES / "system", context)
+        shutil.copy(TOP / "contribs/lib/debian.sh", context)
+        tag = f"{self._slurm}-{_digest(_files(context), context)}"
+        # Debian's image has no certificates with which to check an https mirror.
+        mirrors = [m for m in _mirrors(self._codename) if m[0].startswith("http:")]
+        if not any(suite == self._codename for _, suite in mirrors):
+            mirrors = []
+        (context / "mirrors.list").write_text(
+            "".join(f"deb {uri} {suite} main\n" for uri, suite in mirrors)
+        )
+        for target, title in (
+            ("tools", f"installing Slurm {self._slurm}, its source and a compiler"),
+            ("runtime", "installing MariaDB, HMMER and EMBOSS"),
+        ):
+            image = f"lbhoa-{target}:{tag}"
+            if not engine.inspect("image", image):
+                options = f"--target={target}", f"--build-arg=BASE={self._base()}"
+                self._docker_build(title, context, image, *options)
+        return f"lbhoa-tools:{tag}", f"lbhoa-runtime:{tag}"
+
+    def _host(self, context: Path, image: str, tools: str, runtime: str) -> None:
+        sources = [TOP / ".gitignore", *_sources()]
+        digest = _digest(sources + _files(RECIPES / "host"), TOP, runtime)
+        old = engine.inspect("image", image)
+        if old and (old["Config"]["Labels"] or {}).get(DIGEST_LABEL) == digest:
+            return
+        shutil.copytree(RECIPES / "host", context)
+        built = self._compile(sources, tools)
+        (context / "stage").mkdir()
+        engine.run(
+            [
+                *("tar", "-xpf", str(built), "-C", str(context / "stage")),
+                *("--strip-components=3", "tree/build/stage"),
+            ]
+        )
+        options = f"--build-arg=RUNTIME={runtime}", f"--label={DIGEST_LABEL}={digest}"
+        self._docker_build(f"making the image {image}", context, image, *options)
+
+    def _compile(self, sources: Iterable[Path], tools: str) -> Path:
+        """Returns the built tree as an archive, from which the next build starts.
+
+        A layer of the image could only start from nothing.
+        """
+        built, new = self._folder / "tree.tar", self._folder / "new.tar"
+        with tempfile.TemporaryFile(dir=self._folder) as given:
+            if built.exists():
+                given.write(built.read_bytes())
+                given.seek(0)
+            mode = "a" if built.exists() else "w"
+            with tarfile.TarFile(fileobj=given, mode=mode, dereference=True) as archive:
+                for path in sources:
+                    archive.add(path, f"new/{path.relative_to(TOP)}")
+            given.seek(0)
+            command = ["docker", "run", "--rm", "--init", "-i", "--network=host"]
+            command += [f"--env={name}" for name in PROXY_VARIABLES]
+            command += ["--tmpfs=/srv:exec", "--tmpfs=/tmp:exec", "--workdir=/srv"]
+            with new.open("wb") as output:
+                command += [tools, "sh", "-ec", _COMPILE]
+                self._step("compiling the project", command, given, output)
+        return new.replace(built)
+
+
+def remove_replaced() -> None:
+    """Our images that a newer one has left without a name, unless in use."""
+    engine.docker("image", "prune", "-f", f"--filter=label={DIGEST_LABEL}", check=False)

@@ -81,7 +81,10 @@ int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b)
 	return (a->id > b->id) - (a->id < b->id);
 }
 
-/* '|' and newlines would break sacct's output, and ';' ends our part. */
+/*
+ * '|' and newlines would break sacct's output, and ';' ends our part. slurmdbd
+ * puts comments between apostrophes in its SQL, with no escaping.
+ */
 static void _format_note(char note[LB_NOTE_BYTES + 1], const char *text)
 {
 	size_t length = strlen(LB_NOTE_PREFIX);
@@ -90,7 +93,10 @@ static void _format_note(char note[LB_NOTE_BYTES + 1], const char *text)
 	for (; *text && length < LB_NOTE_BYTES - 1; text++) {
 		if (*text == ';')
 			note[length++] = ',';
-		else if (*text < ' ' || *text > '~' || *text == '|')
+		else if (*text == '\'')
+			note[length++] = '"';
+		else if (*text < ' ' || *text > '~' || *text == '|' ||
+			 *text == '\\')
 			note[length++] = '?';
 		else
 			note[length++] = *text;
@@ -123,4 +129,20 @@ bool lb_explain(job_record_t *job, const char *text)
 	if (comment && !*comment)
 		xfree(job->system_comment);
 	return true;
+}
+
+void lb_keep_explanation(job_record_t *job)
+{
+	const char *start = xstrstr(job->system_comment, LB_NOTE_PREFIX);
+	const char *end = start ? strchr(start, ';') : NULL;
+	const char *old = job->admin_comment;
+	bool ours = old &&
+		    !strncmp(old, LB_NOTE_PREFIX, strlen(LB_NOTE_PREFIX)) &&
+		    strchr(old, ';') == old + strlen(old) - 1;
+
+	if (!slurm_with_slurmdbd() || (old && *old && !ours))
+		return;
+	xfree(job->admin_comment);
+	if (end && strcspn(start, "'\\") > (size_t) (end - start))
+		job->admin_comment = xstrndup(start, end - start + 1);
 }

@@ -50,4 +50,10 @@ int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b);
  */
 bool lb_explain(job_record_t *job, const char *text);
 
+/*
+ * slurmctld sends AdminComment to accounting, but not SystemComment. So our
+ * part is copied there as a job starts, unless the site uses that field.
+ */
+void lb_keep_explanation(job_record_t *job);
+
 #endif

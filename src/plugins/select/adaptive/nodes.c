@@ -6,6 +6,7 @@
 
 #include "controller/clock.h"
 #include "core/knowledge/charges.h"
+#include "plugins/select/adaptive/agents.h"
 #include "plugins/select/adaptive/former.h"
 #include "plugins/select/adaptive/request.h"
 #include "plugins/select/adaptive/sources.h"
@@ -33,6 +34,7 @@ static lb_outlook_t *outlooks; /* one for each calendar */
 static double updated_sec;     /* steady */
 static double outlooks_sec;    /* since the epoch */
 static lb_update_t news;
+static lb_load_file_t *measured;
 static lb_former_t former; /* while there is no table */
 
 void lb_nodes_lock(void)
@@ -155,6 +157,16 @@ static void _refresh_all(double now_sec)
 	updated_sec = lb_now_sec();
 }
 
+void lb_nodes_measure(lb_load_file_t *file)
+{
+	free(measured);
+	measured = file;
+	for (uint32_t i = 0; i < watched_count; i++)
+		if (watched[i].name)
+			watched[i].sources.measured =
+				lb_load_file_node(file, watched[i].name);
+}
+
 lb_update_t lb_nodes_update(void)
 {
 	lb_update_t update;
@@ -192,11 +204,15 @@ void lb_nodes_charge(const job_record_t *job)
 
 void lb_nodes_release_node(const job_record_t *job, const node_record_t *node)
 {
+	lb_history_t *history;
+
 	if (!_has_table() ||
 	    !lb_charges_release(&watched[node->index].charges, job->job_id))
 		return;
-	lb_loadavg_job_ended(&watched[node->index].sources.history.loadavg);
-	_refresh(node, lb_wall_sec(), false);
+	history = &watched[node->index].sources.history;
+	history->job_ended_sec = lb_wall_sec();
+	lb_loadavg_job_ended(&history->loadavg);
+	_refresh(node, history->job_ended_sec, false);
 }
 
 void lb_nodes_release(const job_record_t *job)
@@ -222,6 +238,9 @@ static int _recall_job(void *element, void *arg)
 	for (lb_share_t share = {0}; lb_next_share(job, &share);) {
 		watched_t *entry = &watched[share.node->index];
 
+		if (!running)
+			entry->sources.history.job_ended_sec = fmax(
+				entry->sources.history.job_ended_sec, end_sec);
 		if (!entry->knows_echo)
 			lb_loadavg_recall(&entry->sources.history.loadavg,
 					  share.charge.cpus,
@@ -260,6 +279,7 @@ static void _watch_nodes(double now_sec)
 
 		watched[i].name = xstrdup(node->name);
 		sources->config = lb_config_node(config, node->name);
+		sources->measured = lb_load_file_node(measured, node->name);
 		sources->shares_host = bit_test(sharing, i);
 		if (sources->config->calendar &&
 		    lb_trusts(&config->load_sources, LB_LOAD_CALENDAR))
@@ -324,6 +344,8 @@ void lb_nodes_configure(void)
 	if (!former.count || !_is_fresh()) {
 		lb_former_clear(&former);
 		lb_former_read(&former);
+		lb_nodes_measure(lb_follow_agents(
+			&(lb_follower_t){0}, slurm_conf.state_save_location));
 	}
 }
 
@@ -331,6 +353,7 @@ void lb_nodes_finish(void)
 {
 	lb_nodes_forget();
 	lb_former_clear(&former);
+	lb_nodes_measure(NULL);
 	lb_settings_release(settings);
 	settings = NULL;
 }

@@ -15,6 +15,7 @@
 #include "controller/job.h"
 #include "controller/settings.h"
 #include "core/policy/table.h"
+#include "formats/load_file.h"
 
 void lb_nodes_lock(void);
 void lb_nodes_unlock(void);
@@ -38,6 +39,9 @@ typedef struct {
 	bool changed; /* since the last update, by jobs too */
 	bool eased;   /* load may now allow a job that it did not */
 } lb_update_t;
+
+/* Takes what the agents have measured, in place of what it had. */
+void lb_nodes_measure(lb_load_file_t *file);
 
 /* Read the sources again. */
 lb_update_t lb_nodes_update(void);

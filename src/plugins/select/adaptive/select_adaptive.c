@@ -108,6 +108,7 @@ int select_p_job_begin(job_record_t *job)
 	if (rc != SLURM_SUCCESS)
 		return rc;
 	lb_explain_start(job);
+	lb_keep_explanation(job);
 	lb_nodes_charge(job);
 	lb_notices_job_ran(job, false);
 	return rc;

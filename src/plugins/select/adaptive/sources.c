@@ -4,12 +4,26 @@
 
 #include <math.h>
 
+#include "core/knowledge/measured.h"
+
 #pragma weak node_record_count
 
 /* Slurm renews its figures within about 4/3 of SlurmdTimeout. */
 #define SLURM_LIFE_TIMEOUTS 3
 #define SLURM_LEAST_LIFE_SEC 120
 #define DEFAULT_BANDWIDTH_BPS 1e9
+
+static void _read_agent(const lb_sources_t *sources,
+			const lb_node_state_t *state, lb_reading_t *reading)
+{
+	lb_allocation_t allocation = {
+		state->cpus, sources->history.loadavg.held_cpus,
+		sources->history.job_ended_sec, sources->config->bandwidth_bps};
+
+	if (sources->measured)
+		*reading =
+			lb_measured_reading(sources->measured->of, &allocation);
+}
 
 static void _read_calendar(const lb_sources_t *sources, lb_reading_t *reading)
 {
@@ -60,6 +74,7 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 	lb_reading_t readings[LB_LOAD_SOURCE_COUNT] = {0};
 	double bandwidth_bps = sources->config->bandwidth_bps;
 
+	_read_agent(sources, state, &readings[LB_LOAD_AGENT]);
 	_read_calendar(sources, &readings[LB_LOAD_CALENDAR]);
 	/* What a node said before it was powered down no longer holds. */
 	if (state->asleep)

@@ -8,17 +8,20 @@
 #include "core/knowledge/loadavg.h"
 #include "core/policy/node.h"
 #include "formats/config/config.h"
+#include "formats/load_file.h"
 
 /* What cannot be worked out again from Slurm's records. */
 typedef struct {
 	lb_loadavg_t loadavg;
 	lb_reading_t slurm; /* the last that the node reported */
+	double job_ended_sec;
 } lb_history_t;
 
 /* What the sources remember of one node. */
 typedef struct {
 	const lb_node_config_t *config;
 	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
+	const lb_measured_node_t *measured; /* NULL if no agent has reported */
 	lb_history_t history;
 	bool shares_host;
 } lb_sources_t;

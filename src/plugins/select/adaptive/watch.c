@@ -8,6 +8,7 @@
 #include <sys/eventfd.h>
 
 #include "controller/clock.h"
+#include "plugins/select/adaptive/agents.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
 
@@ -29,17 +30,31 @@ void lb_watch_held(double until_sec)
 	first_due_sec = fmin(first_due_sec, until_sec);
 }
 
-static void _look(lb_publisher_t *publisher)
+typedef struct {
+	char *state_dir; /* as it was when the locks were last held */
+	lb_follower_t follower;
+	lb_publisher_t publisher;
+} watcher_t;
+
+static void _look(watcher_t *watcher)
 {
 	slurmctld_lock_t locks = {
 		.conf = READ_LOCK, .job = READ_LOCK, .node = READ_LOCK};
+	lb_load_file_t *measured =
+		watcher->state_dir ? lb_follow_agents(&watcher->follower,
+						      watcher->state_dir)
+				   : NULL;
 	lb_update_t update;
 	bool due, eased;
 
 	lock_slurmctld(locks);
+	xfree(watcher->state_dir);
+	watcher->state_dir = xstrdup(slurm_conf.state_save_location);
 	lb_nodes_lock();
+	if (measured)
+		lb_nodes_measure(measured);
 	update = lb_nodes_update();
-	lb_publisher_copy(publisher, update.changed);
+	lb_publisher_copy(&watcher->publisher, update.changed);
 	lb_nodes_unlock();
 	due = lb_wall_sec() >= first_due_sec;
 	eased = update.eased && any_held;
@@ -50,13 +65,13 @@ static void _look(lb_publisher_t *publisher)
 
 	if (due || eased)
 		schedule(due);
-	lb_publisher_write(publisher);
+	lb_publisher_write(&watcher->publisher);
 }
 
 static void *_run(void *arg)
 {
 	struct pollfd wake = {.fd = wake_fd, .events = POLLIN};
-	lb_publisher_t publisher = {0};
+	watcher_t watcher = {0};
 	eventfd_t count;
 
 	(void) arg;
@@ -64,10 +79,11 @@ static void *_run(void *arg)
 	while (!stopping) {
 		/* slurmctld skips its last save if it finds a lock held. */
 		if (!resting && !slurmctld_config.shutdown_time)
-			_look(&publisher);
+			_look(&watcher);
 		if (poll(&wake, 1, TICK_MSEC) > 0)
 			eventfd_read(wake_fd, &count);
 	}
+	xfree(watcher.state_dir);
 	return NULL;
 }
 

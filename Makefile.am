@@ -25,6 +25,7 @@ include src/formats/config/module.am
 include src/report/module.am
 include src/cli/module.am
 include src/agent/module.am
+include src/daemon/module.am
 include src/controller/module.am
 include src/plugins/sched/lbhoa/module.am
 include src/plugins/select/adaptive/module.am

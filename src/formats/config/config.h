@@ -38,6 +38,8 @@ typedef struct {
 	lb_calendar_t **calendars; /* nodes with equal ones share one */
 	uint32_t calendar_count;
 	lb_type_rules_t *type_rules; /* NULL without a DefaultType line */
+	char agent_user[64];	     /* a name or a uid; empty if not given */
+	uint16_t daemon_port;
 } lb_config_t;
 
 /*

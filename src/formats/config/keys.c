@@ -8,6 +8,7 @@
 
 #include "core/hints/words.h"
 #include "core/number.h"
+#include "formats/agent_report.h"
 #include "formats/config/values.h"
 
 #define MIN_SPEED 1e-3
@@ -18,6 +19,7 @@ const lb_config_t lb_config_defaults = {
 	.max_plan_wait_sec = 60 * 60,
 	.policy = LB_DEFAULT_POLICY,
 	.load_sources = {{LB_LOAD_AGENT, LB_LOAD_CALENDAR, LB_LOAD_SLURM}, 3},
+	.daemon_port = LB_DEFAULT_PORT,
 };
 
 const lb_node_config_t lb_node_config_defaults = {.speed = 1};
@@ -155,6 +157,26 @@ static bool read_threshold(const char *text, void *field)
 	return lb_read_percent(span_of(text), share) && *share < 1;
 }
 
+/* Whether there is such a user is for lbhoad to ask: the answer may be slow. */
+static bool read_user(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.agent_user);
+
+	return *text && *text != '-' && !strpbrk(text, ",: \t") &&
+	       (size_t) snprintf(field, size, "%s", text) < size;
+}
+
+static bool read_port(const char *text, void *field)
+{
+	uint32_t port;
+
+	if (!lb_read_uint32(text, strlen(text), &port) || !port ||
+	    port > UINT16_MAX)
+		return false;
+	*(uint16_t *) field = (uint16_t) port;
+	return true;
+}
+
 #define FIELD(type, name) offsetof(type, name), sizeof(((type *) NULL)->name)
 #define GLOBAL(name) false, FIELD(lb_config_t, name)
 #define PER_NODE(name) true, FIELD(lb_node_config_t, name)
@@ -189,6 +211,10 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 			      read_threshold, THRESHOLD},
 	[LB_KEY_NET_HEAVY] = {"NetHeavy", GLOBAL(policy.net.heavy),
 			      read_threshold, THRESHOLD},
+	[LB_KEY_AGENT_USER] = {"AgentUser", GLOBAL(agent_user), read_user,
+			       "one user's name or uid"},
+	[LB_KEY_DAEMON_PORT] = {"DaemonPort", GLOBAL(daemon_port), read_port,
+				"a port from 1 to 65535"},
 	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
 			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
 	[LB_KEY_BANDWIDTH] =

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Turns the nodes' benchmark results into speeds on the scale of Speed=. */
+
+#ifndef LBHOA_CORE_KNOWLEDGE_SPEEDS_H
+#define LBHOA_CORE_KNOWLEDGE_SPEEDS_H
+
+#include <stddef.h>
+
+typedef struct {
+	double bench;	   /* above 0 */
+	double configured; /* its Speed=, or 0 */
+	double speed;	   /* in: the last result, or 0; out: the new one */
+	size_t node;	   /* the caller's */
+} lb_speed_t;
+
+/*
+ * Nodes within 5% of a class's median get exactly one speed. The scale is that
+ * of the configured nodes; without any, the median node's class has speed 1.
+ * The last results are kept where they are nearly right. Reorders the array.
+ */
+void lb_speeds_scale(lb_speed_t *speeds, size_t count);
+
+#endif

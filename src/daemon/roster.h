@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The cluster's nodes, and what lbhoad knows of each. */
+
+#ifndef LBHOA_DAEMON_ROSTER_H
+#define LBHOA_DAEMON_ROSTER_H
+
+#include <stddef.h>
+
+#include "core/knowledge/facts.h"
+#include "core/knowledge/stamps.h"
+#include "daemon/address.h"
+#include "formats/config/config.h"
+#include "formats/load_file.h"
+
+typedef struct {
+	lb_addresses_t addresses;
+	double done_sec; /* steady; 0 if never */
+	bool wanted;	 /* a report has come from another address */
+} lb_lookup_t;
+
+typedef struct {
+	char *name, *node_addr, *hostname;
+	lb_lookup_t lookup;
+	lb_stamps_t stamps;
+	lb_facts_t facts;
+	double speed; /* as last published, or 0 */
+} lb_member_t;
+
+/* Starts as all zero. */
+typedef struct {
+	lb_member_t **members; /* in strcmp() order once sorted */
+	size_t count;
+} lb_roster_t;
+
+/* Asks no name server. Returns 0, or -1 without memory. */
+int lb_roster_add(lb_roster_t *roster, const char *name, const char *node_addr,
+		  const char *hostname);
+void lb_roster_sort(lb_roster_t *roster);
+void lb_roster_clear(lb_roster_t *roster);
+
+/* NULL if there is none. */
+lb_member_t *lb_roster_find(const lb_roster_t *roster, const char *name);
+
+/*
+ * Takes the nodes of fresh, keeping what is known of those that stay, and
+ * leaves the former ones there to be cleared.
+ */
+void lb_roster_renew(lb_roster_t *roster, lb_roster_t *fresh);
+
+/* The load file's content, to free(); NULL without memory. */
+char *lb_roster_format(lb_roster_t *roster, const lb_config_t *config,
+		       double now_sec);
+
+/* Takes back what an earlier lbhoad published. */
+void lb_roster_resume(lb_roster_t *roster, const lb_load_file_t *file);
+
+#endif

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "daemon/site.h"
+
+#include <errno.h>
+#include <slurm/slurm.h>
+#include <slurm/slurm_errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
+
+const char *lb_site_init(lb_error_t *err)
+{
+	const char *path = getenv("SLURM_CONF");
+
+	/* libslurm would wait a minute for the file to appear. */
+	if (path && access(path, R_OK)) {
+		lb_fail(err, "cannot read %s, which SLURM_CONF names: %m",
+			path);
+		return NULL;
+	}
+	/* It sets the variable to the file that it has found. */
+	slurm_init(NULL);
+	if (!(path = getenv("SLURM_CONF")))
+		lb_fail(err, "cannot find slurm.conf: set SLURM_CONF");
+	return path;
+}
+
+int lb_site_read(lb_site_t *site, lb_error_t *err)
+{
+	slurm_conf_t *conf;
+
+	if (slurm_load_ctl_conf(0, &conf))
+		return lb_fail(err, "%s", slurm_strerror(errno));
+	*site = (lb_site_t){.slurm_uid = conf->slurm_user_id,
+			    .private_nodes =
+				    conf->private_data & PRIVATE_DATA_NODES};
+	COPY(site->state_dir, conf->state_save_location);
+	lb_munge_socket(conf->authinfo, site->munge_socket);
+	for (unsigned c = 0; c < conf->control_cnt && c < LB_MAX_CONTROLLERS;
+	     c++)
+		COPY(site->controllers[site->controller_count++],
+		     conf->control_addr[c]);
+	slurm_free_ctl_conf(conf);
+	return 0;
+}
+
+int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err)
+{
+	node_info_msg_t *nodes;
+	int rc = 0;
+
+	if (slurm_load_node(0, &nodes, SHOW_ALL | SHOW_LOCAL))
+		return lb_fail(err, "%s", slurm_strerror(errno));
+	for (uint32_t n = 0; n < nodes->record_count && !rc; n++) {
+		const node_info_t *node = &nodes->node_array[n];
+
+		if (node->name && *node->name)
+			rc = lb_roster_add(
+				empty, node->name,
+				node->node_addr ? node->node_addr : node->name,
+				node->node_hostname ? node->node_hostname
+						    : node->name);
+	}
+	slurm_free_node_info_msg(nodes);
+	if (rc) {
+		lb_roster_clear(empty);
+		return lb_fail(err, "out of memory");
+	}
+	lb_roster_sort(empty);
+	return 0;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the lbhoa command and lbhoad say to each other over TCP. The command
+ * sends a munge credential and a newline; lbhoad answers and hangs up.
+ */
+
+#ifndef LBHOA_FORMATS_DAEMON_QUERY_H
+#define LBHOA_FORMATS_DAEMON_QUERY_H
+
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The credential's payload. */
+#define LB_QUERY_NODES "lbhoa query format 1 nodes"
+/* The text that was asked for follows the one, and the cause the other. */
+#define LB_ANSWER_OK "lbhoa answer format 1 ok\n"
+#define LB_ANSWER_REFUSED "lbhoa answer format 1 refused\n"
+#define LB_MAX_ANSWER_BYTES ((size_t) 64 << 20)
+
+/* As in struct sockaddr_un. */
+#define LB_SOCKET_PATH_BYTES 108
+
+/*
+ * The munge socket that slurm.conf's AuthInfo names, with "socket=" or as its
+ * whole value. Empty for munge's default.
+ */
+static inline void lb_munge_socket(const char *auth_info,
+				   char path[LB_SOCKET_PATH_BYTES])
+{
+	const char *value = auth_info ? strcasestr(auth_info, "socket=") : NULL;
+
+	if (value)
+		value += strlen("socket=");
+	else
+		value = auth_info && !strchr(auth_info, '=') ? auth_info : "";
+	snprintf(path, LB_SOCKET_PATH_BYTES, "%.*s", (int) strcspn(value, ","),
+		 value);
+}
+
+#endif

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * Writes the load file. It does so only after a report, so that an idle lbhoad
- * on a backup controller leaves the working one's file alone.
- */
+/* Writes the load file, when there have been reports. */
 
 #include <fcntl.h>
 #include <math.h>
@@ -25,11 +22,14 @@
 /* Agents repeat all that a crash could lose, so it is not worth an fsync(). */
 static int _replace(const char *path, mode_t mode, const char *text)
 {
-	char draft[PATH_MAX + sizeof(LB_LOAD_FILE ".new")];
+	char host[HOST_NAME_MAX + 1] = "";
+	char draft[PATH_MAX + sizeof(LB_LOAD_FILE "..new") + sizeof(host)];
 	bool done;
 	FILE *file;
 
-	snprintf(draft, sizeof(draft), "%s.new", path);
+	/* A backup controller's lbhoad writes to the same folder. */
+	gethostname(host, sizeof(host));
+	snprintf(draft, sizeof(draft), "%s.%s.new", path, host);
 	unlink(draft);
 	if (!(file = fopen(draft, "wxe")))
 		return -1;

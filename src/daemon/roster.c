@@ -100,7 +100,7 @@ void lb_roster_renew(lb_roster_t *roster, lb_roster_t *fresh)
 static int _scale_speeds(lb_roster_t *roster, const lb_config_t *config,
 			 double now_sec)
 {
-	lb_speed_t *speeds = calloc(roster->count + 1, sizeof(*speeds));
+	lb_node_speed_t *speeds = calloc(roster->count + 1, sizeof(*speeds));
 	size_t count = 0;
 
 	if (!speeds)
@@ -113,7 +113,7 @@ static int _scale_speeds(lb_roster_t *roster, const lb_config_t *config,
 
 		if (bench->confidence >= LEAST_SPEED_CONFIDENCE &&
 		    lb_fact_confidence(bench, now_sec) > 0)
-			speeds[count++] = (lb_speed_t){
+			speeds[count++] = (lb_node_speed_t){
 				bench->sample.value,
 				given->speed_given ? given->speed : 0,
 				member->speed, n};

@@ -26,19 +26,19 @@ static int _compare(double a, double b)
 
 static int _by_bench(const void *left, const void *right)
 {
-	return _compare(((const lb_speed_t *) left)->bench,
-			((const lb_speed_t *) right)->bench);
+	return _compare(((const lb_node_speed_t *) left)->bench,
+			((const lb_node_speed_t *) right)->bench);
 }
 
 /* Configured nodes come first. */
 static int _by_unit(const void *left, const void *right)
 {
-	const lb_speed_t *a = left, *b = right;
+	const lb_node_speed_t *a = left, *b = right;
 
 	return _compare(b->configured / b->bench, a->configured / a->bench);
 }
 
-static bool _belongs(const lb_speed_t *node, const lb_speed_t *centre)
+static bool _belongs(const lb_node_speed_t *node, const lb_node_speed_t *centre)
 {
 	bool belonged = node->speed > 0 && node->speed == centre->speed;
 
@@ -51,7 +51,7 @@ static bool _belongs(const lb_speed_t *node, const lb_speed_t *centre)
  * at the middle and moves to where the nodes are, so that a class is not cut
  * in two from its edge. Each side has at most about half.
  */
-static void _form_classes(lb_speed_t *speeds, size_t count)
+static void _form_classes(lb_node_speed_t *speeds, size_t count)
 {
 	size_t centre, first, end;
 
@@ -78,7 +78,7 @@ static void _form_classes(lb_speed_t *speeds, size_t count)
 }
 
 /* The bench of speed 1 by the median configured node; 0 if there is none. */
-static double _configured_unit(lb_speed_t *speeds, size_t count)
+static double _configured_unit(lb_node_speed_t *speeds, size_t count)
 {
 	size_t configured = 0;
 	double unit;
@@ -94,7 +94,7 @@ static double _configured_unit(lb_speed_t *speeds, size_t count)
 }
 
 /* A class keeps speed 1 while it reaches into the middle third. */
-static double _median_unit(const lb_speed_t *speeds, size_t count)
+static double _median_unit(const lb_node_speed_t *speeds, size_t count)
 {
 	for (size_t n = count / 3; n < count - count / 3; n++)
 		if (speeds[n].speed == 1)
@@ -102,7 +102,8 @@ static double _median_unit(const lb_speed_t *speeds, size_t count)
 	return speeds[(count - 1) / 2].bench;
 }
 
-static double _class_speed(const lb_speed_t *class, size_t count, double unit)
+static double _class_speed(const lb_node_speed_t *class, size_t count,
+			   double unit)
 {
 	double speed = class->bench / unit;
 
@@ -114,7 +115,7 @@ static double _class_speed(const lb_speed_t *class, size_t count, double unit)
 	return fmin(fmax(speed, LEAST_SPEED), MOST_SPEED);
 }
 
-void lb_speeds_scale(lb_speed_t *speeds, size_t count)
+void lb_speeds_scale(lb_node_speed_t *speeds, size_t count)
 {
 	double unit;
 

@@ -11,13 +11,13 @@ typedef struct {
 	double configured; /* its Speed=, or 0 */
 	double speed;	   /* in: the last result, or 0; out: the new one */
 	size_t node;	   /* the caller's */
-} lb_speed_t;
+} lb_node_speed_t;
 
 /*
  * Nodes within 5% of a class's median get exactly one speed. The scale is that
  * of the configured nodes; without any, the median node's class has speed 1.
  * The last results are kept where they are nearly right. Reorders the array.
  */
-void lb_speeds_scale(lb_speed_t *speeds, size_t count);
+void lb_speeds_scale(lb_node_speed_t *speeds, size_t count);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#define REORDER_SEC 5.0
+/* More than a heartbeat, and less than the life of what it reports. */
+#define REORDER_SEC 15.0
 /* munge's default time to live, which also bounds the clocks' difference. */
 #define MUNGE_WINDOW_SEC 300.0
 

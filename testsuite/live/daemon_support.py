@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A real lbhoad beside a local cluster, and reports signed by its munged."""
+
+import json
+import os
+import signal
+import socket
+import time
+
+import pytest
+
+NOBODY = 65534
+AS_NOBODY = ("setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups")
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="acts as a second user")
+
+
+def report(node, sent=None, next=100, **fields):
+    sent = sent or time.time_ns() // 1000
+    rest = "".join(f" {key}={value}" for key, value in fields.items())
+    return f"lbhoa report format 1 node={node} sent={sent} next={next}{rest}\n"
+
+
+class Lbhoad:
+    """It is one of the cluster's daemons, and ends with them."""
+
+    def __init__(self, slurm, conf="LoadSources=agent\n"):
+        self.slurm = slurm
+        self.port = slurm._ask("claim_port")
+        self.load_file = slurm.root / "state/lbhoa.load"
+        self.configure(conf)
+        slurm.reconfigure()
+
+    def configure(self, conf):
+        self.slurm.configure(lbhoa_conf=f"DaemonPort={self.port}\n{conf}")
+
+    def start(self, *options, wait=True):
+        before = len(self.events("listening"))
+        program = self.slurm.spec.stage / "bin/lbhoad"
+        self.slurm._spawn("lbhoad", [str(program), "--json", *options])
+        if wait:
+            self.wait_for_event("listening", before)
+        return self
+
+    def stop(self, number=signal.SIGTERM):
+        return self.slurm._signal("lbhoad", number)
+
+    def signal(self, number):
+        os.kill(self.slurm.pid("lbhoad"), number)
+
+    def events(self, name):
+        lines = self.slurm.log("lbhoad").split("\n")[:-1]
+        events = (json.loads(line) for line in lines if line.startswith("{"))
+        return [event for event in events if event["event"] == name]
+
+    def wait_for_event(self, name, before=0):
+        new = self.slurm.wait_for(lambda: self.events(name)[before:], what=name)
+        return new[-1]
+
+    def counts(self):
+        before = len(self.events("counts"))
+        self.signal(signal.SIGUSR1)
+        return self.wait_for_event("counts", before)["counts"]
+
+    def sign(self, text, *options, prefix=()):
+        munge = ("munge", f"--socket={self.slurm.root}/munge.sock", *options)
+        return self.slurm.run(*prefix, *munge, stdin=text).stdout
+
+    def verdict(self, datagram, source="127.0.0.1"):
+        """Sends it, and returns the name of the count that rose."""
+        before = self.counts()
+        with socket.socket(type=socket.SOCK_DGRAM) as sender:
+            sender.bind((source, 0))
+            sender.sendto(datagram.encode(), ("127.0.0.1", self.port))
+        others = {"published", "no_slurmctld", "query_dropped", "write_failed"}
+        (name,) = self.slurm.wait_for(
+            lambda: {k for k, v in self.counts().items() if v > before[k]} - others
+        )
+        return name
+
+    def tell(self, node, **fields):
+        assert self.verdict(self.sign(report(node, urgent=1, **fields))) == "accepted"
+
+    def published(self, key):
+        """Each node's value for one measure in the load file."""
+        text = self.load_file.read_text() if self.load_file.exists() else ""
+        return {
+            words[0]: float(word.partition("=")[2].split(",")[0])
+            for words in map(str.split, text.splitlines())
+            for word in words
+            if word.startswith(f"{key}=")
+        }
+
+    def wait_for_published(self, key, values):
+        self.slurm.wait_for(lambda: self.published(key) == values, what=str(values))
+
+    def stop_munged(self):
+        self.slurm._signal("munged", signal.SIGTERM)
+
+    def start_munged(self):
+        self.slurm._spawn("munged", self._munged())
+        self.slurm.wait_for((self.slurm.root / "munge.pid").exists)
+
+    def _munged(self):
+        root = self.slurm.root
+        files = [f"--{x}-file={root}/munge.{x}" for x in ("key", "pid", "seed")]
+        return ["munged", "-F", "-f", f"--socket={root}/munge.sock", *files]

@@ -129,6 +129,26 @@ def test_forgotten_jobs_come_from_accounting(cluster):
     assert "Note       format 2, x\n" in why(slurm, later)
 
 
+def test_explanations_reach_accounting_as_text(cluster):
+    slurm = cluster(nodes=[Node("n1", cpus=4)], accounting=True)
+    typed = slurm.sbatch("--comment=type:mem", "--wrap=true")
+    quoted = slurm.sbatch("--comment=type:mem'o\\", "--wrap=true")
+    used = slurm.sbatch("-H", "--comment=type:mem", "--wrap=true")
+    slurm.scontrol("update", f"job={used}", "AdminComment=the site")
+    slurm.scontrol("release", used)
+
+    def stored():
+        rows = slurm.run("sacct", "-nXP", "-oJobID,State,AdminComment").stdout
+        rows = [row.split("|") for row in rows.splitlines()]
+        done = {int(job): text for job, state, text in rows if state == "COMPLETED"}
+        return len(done) == 3 and done
+
+    comments = slurm.wait_for(stored, what="three ended jobs in accounting")
+    assert comments[typed].startswith("lbhoa: type mem from comment, chose n1")
+    assert 'type:mem"o?' in comments[quoted]
+    assert comments[used] == "the site"
+
+
 def busy(node, percent):
     return f"NodeName={node} Busy=Mon-Sun/00:00-24:00/{percent}\n"
 

@@ -89,12 +89,17 @@ def test_backup_takes_over_the_load_and_gives_it_back(cluster):
 
 def test_moderate_load_is_not_forgotten(cluster):
     nodes = [Node("n1", cpus=10, host=1, load=5)]
-    slurm = cluster(nodes=nodes, lbhoa_conf="", slurm_conf=[PROMPT])
+    slurm = cluster(nodes=nodes, lbhoa_conf="", slurm_conf=[PROMPT, FREQUENT_SAMPLES])
     wait_for_belief(slurm, "n1", allowed_cpus=6)
     job = held(slurm, "-c7")
     slurm.scontrol("update", "partition=main", "maxtime=UNLIMITED")
     slurm.scontrol("setdebugflags", "+steps")
     cancel(slurm, held(slurm, "-c7", "-t1"))
+    wait_until_held(slurm, job)
+
+    slurm.restart_controller()
+    wait_for_sample(slurm, "n1")
+    assert believed(slurm, "n1")["allowed_cpus"] == 6
     wait_until_held(slurm, job)
 
 

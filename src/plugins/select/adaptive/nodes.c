@@ -285,8 +285,9 @@ static void _watch_nodes(double now_sec)
 		    lb_trusts(&config->load_sources, LB_LOAD_CALENDAR))
 			sources->outlook =
 				&outlooks[sources->config->calendar - 1];
-		/* Jobs whose records are gone may have filled it. */
-		if (used && slurm_conf.min_job_age && !watched[i].knows_echo)
+		/* Forgotten jobs may have filled it, unless it was capped. */
+		if (used && slurm_conf.min_job_age && !watched[i].knows_echo &&
+		    sources->history.slurm.of[LB_BUSY].value == 0)
 			lb_loadavg_recall(
 				&sources->history.loadavg, node->cpus_efctv, 0,
 				now_sec - slurm_conf.min_job_age, now_sec);

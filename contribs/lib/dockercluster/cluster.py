@@ -171,7 +171,18 @@ class Cluster:
             raise ClusterError(
                 "the queue is not empty: wait for its jobs or cancel them"
             )
-        files = config.files(setup, slurm)
+        self.restart_with(config.files(setup, slurm))
+
+    def files(self) -> dict[str, str]:
+        """The configuration as it is now, with any edits, for restart_with()."""
+        return {
+            name: self.run(
+                "controller", "cat", f"/etc/slurm/{name}", check=False
+            ).stdout
+            for name in config.files(Setup(), DEFAULT_SLURM)
+        }
+
+    def restart_with(self, files: dict[str, str]) -> None:
         # On 22.05 a slurmd with another SelectType cannot launch jobs.
         services = [("controller", "slurmctld"), *((n, "slurmd") for n in NODE_NAMES)]
         old = self.run("controller", "cat", "/etc/slurm/lbhoa.conf", check=False)

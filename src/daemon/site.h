@@ -10,8 +10,6 @@
 #include "daemon/roster.h"
 #include "formats/daemon_query.h"
 
-#define LB_MAX_CONTROLLERS 8
-
 typedef struct {
 	char state_dir[PATH_MAX];
 	char munge_socket[LB_SOCKET_PATH_BYTES];

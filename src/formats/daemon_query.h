@@ -18,6 +18,7 @@
 #define LB_ANSWER_REFUSED "lbhoa answer format 1 refused\n"
 #define LB_MAX_ANSWER_BYTES ((size_t) 64 << 20)
 
+#define LB_MAX_CONTROLLERS 8
 /* As in struct sockaddr_un. */
 #define LB_SOCKET_PATH_BYTES 108
 

@@ -41,6 +41,17 @@ class Lbhoad:
             self.wait_for_event("listening", before)
         return self
 
+    def start_agent(self, node, root):
+        options = {
+            "server": f"127.0.0.1:{self.port}",
+            "node": node,
+            "root": root,
+            "munge-socket": self.slurm.root / "munge.sock",
+        }
+        program = self.slurm.spec.stage / "bin/lbhoa-agent"
+        words = [f"--{key}={value}" for key, value in options.items()]
+        self.slurm._spawn(f"agent-{node}", [str(program), *words])
+
     def stop(self, number=signal.SIGTERM):
         return self.slurm._signal("lbhoad", number)
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What lbhoad takes, refuses and publishes, with real munged and slurmctld."""
 
+import shutil
 import signal
 import time
 
@@ -75,10 +76,11 @@ def test_agent_user_follows_the_configuration(cluster):
     assert verdict() == "accepted"
     daemon.tell("n1")
 
-    program = daemon.slurm.spec.stage / "bin/lbhoad"
-    result = daemon.slurm.run(*AS_NOBODY, program, check=False)
     # The build may lie where only its owner can run it.
-    assert result.returncode == 126 or "run lbhoad as SlurmUser" in result.stderr
+    slurm = daemon.slurm
+    slurm.configure(stage=shutil.copytree(slurm.spec.stage, slurm.root / "stage"))
+    result = slurm.run(*AS_NOBODY, slurm.spec.stage / "bin/lbhoad", check=False)
+    assert result.returncode == 1 and "run lbhoad as SlurmUser" in result.stderr
 
 
 def test_outages_and_replays_across_them(cluster):

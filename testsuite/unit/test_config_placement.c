@@ -381,6 +381,22 @@ START_TEST(test_damaged_files)
 }
 END_TEST
 
+START_TEST(test_daemon_keys)
+{
+	load("");
+	ck_assert(!*config->agent_user && config->daemon_port == 6837);
+	load("agentuser=a-longer-name\nAgentUser = \"lbhoa\" DAEMONPORT=65535");
+	ck_assert_str_eq(config->agent_user, "lbhoa");
+	ck_assert_int_eq(config->daemon_port, 65535);
+	expect_error("DaemonPort=0", "a port from 1 to 65535");
+	expect_error("DaemonPort=65536", "a port from 1 to 65535");
+	expect_error("AgentUser=a,b", "one user's name or uid");
+	expect_error("AgentUser=-1", "one user's name or uid");
+	expect_error("NodeName=a AgentUser=b", "for the whole cluster");
+	expect_error("Mood=1", "DaemonPort, Speed, Bandwidth, Busy");
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("placement");
@@ -389,6 +405,7 @@ int main(void)
 	tcase_add_loop_test(cases, test_policy, 0, COUNT(policies));
 	tcase_add_test(cases, test_bandwidth);
 	tcase_add_test(cases, test_speed_given);
+	tcase_add_test(cases, test_daemon_keys);
 	tcase_add_loop_test(cases, test_week, 0, COUNT(weeks));
 	tcase_add_test(cases, test_equal_calendars_are_shared);
 	tcase_add_loop_test(cases, test_bad, 0, COUNT(bad));

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "cli/nodes/print.h"
+#include "cli/nodes/remote.h"
 #include "cli/query.h"
 #include "cli/report.h"
 #include "cli/slurm/site.h"
@@ -24,24 +26,36 @@ static const char help[] =
 	"there.\n"
 	"\n"
 	"HOSTLIST, such as n[1-4],gpu1, names the nodes to show. This reads\n"
-	"StateSaveLocation/" LB_STATUS_FILE ", so run it where that can be "
-	"read.\n"
+	"StateSaveLocation/" LB_STATUS_FILE " or, failing that, asks lbhoad.\n"
 	"\n"
 	"  --json      print JSON\n"
 	"  -h, --help  show this help\n";
 
+/* If so, lbhoad would not find the file either. */
+static bool is_missing_on_controller(const lb_site_t *site, const char *path)
+{
+	char witness[sizeof(site->state_dir) + sizeof("/clustername")];
+
+	snprintf(witness, sizeof(witness), "%s/clustername", site->state_dir);
+	return access(path, F_OK) && !access(witness, F_OK);
+}
+
 static int fetch(const lb_site_t *site, lb_text_t *text, lb_error_t *err)
 {
 	char path[sizeof(site->state_dir) + sizeof(LB_STATUS_FILE)];
-	lb_error_t cause;
+	lb_error_t local, remote;
 
 	snprintf(path, sizeof(path), "%s/" LB_STATUS_FILE, site->state_dir);
-	if (!lb_text_read(path, text, &cause))
+	if (!lb_text_read(path, text, &local))
 		return 0;
-	return lb_fail(err,
-		       "cannot read %s: %s; slurmctld writes it on %s, so run "
-		       "this there, as a user who may enter that folder",
-		       path, cause.text, site->controller);
+	if (is_missing_on_controller(site, path))
+		return lb_fail(err,
+			       "cannot read %s: %s; see slurmctld's log on %s",
+			       path, local.text, site->controller);
+	if (!lb_remote_nodes(site, text, &remote))
+		return 0;
+	return lb_fail(err, "cannot read %s (%s), nor get it from %s", path,
+		       local.text, remote.text);
 }
 
 static int load(lb_status_t *status, lb_error_t *err)

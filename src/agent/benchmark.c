@@ -14,7 +14,7 @@
 #include "agent/clock.h"
 
 #define SLICES 64
-#define STEPS 20000
+#define STEPS 10000
 
 /* The very best slices may be the clock's error, as it deducts stolen time. */
 #define SLICES_DISTRUSTED 3

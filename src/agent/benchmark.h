@@ -5,7 +5,7 @@
 #define LBHOA_AGENT_BENCHMARK_H
 
 /*
- * Takes some 50 ms of CPU time. Only ratios of results mean anything, and only
+ * Takes some 30 ms of CPU time. Only ratios of results mean anything, and only
  * while the work stays as it is: changing it changes the report's unit.
  */
 double lb_benchmark_run(void);

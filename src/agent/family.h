@@ -14,6 +14,7 @@ typedef struct {
 	bool active; /* new, runnable, or used CPU when last read */
 	bool fresh;  /* read in this sample */
 	bool gone;
+	bool reaped; /* since it was read before */
 } lb_member_t;
 
 /* Starts zeroed. */

@@ -66,6 +66,8 @@ static int flush_output(void)
 
 static int print_once(agent_t *agent)
 {
+	for (int run = 1; run < LB_SPEED_RESULTS; run++)
+		measure(agent, ONCE_SEC / 2);
 	measure(agent, ONCE_SEC);
 	memcpy(agent->report.values, agent->sample.values,
 	       sizeof(agent->report.values));

@@ -13,8 +13,8 @@
 #define HEAVY_PERIOD_SEC 2.5
 
 /* A heartbeat goes with the first sample after this, plus the jitter. */
-#define HEARTBEAT_SEC 8.0
-#define JITTER_SEC 2.0
+#define HEARTBEAT_SEC 7.0
+#define JITTER_SEC 4.0
 
 /* The CPU rule's two steps. */
 #define LIGHT_SHARE 0.10

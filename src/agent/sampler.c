@@ -30,8 +30,10 @@ struct lb_sampler {
 	lb_tally_t tally;
 	/* As of the last sample: */
 	lb_cpu_t cpu;
-	double at_sec, own_sec, slurm_sec, other_share;
+	double at_sec, own_sec, slurm_sec;
 	bool tallied;
+	/* The least other load since all of Slurm's processes were read. */
+	double proven_share;
 };
 
 lb_sampler_t *lb_sampler_create(const char *root, const char *interface)
@@ -106,12 +108,13 @@ static void split_cpu(lb_sampler_t *sampler, const lb_cpu_t *cpu,
 	double used_sec = cpu->used_sec - sampler->cpu.used_sec;
 	bool known = same_node(cpu, &sampler->cpu) && used_sec >= 0 &&
 		     offered_sec > 0;
-	double jobs_sec;
+	double jobs_sec, other_share;
 
 	used_sec = fmax(0, used_sec - own_sec);
 	jobs_sec = jobs_used_sec(
 		sampler,
-		used_sec - (sampler->other_share + SUSPECT_SHARE) * offered_sec,
+		used_sec -
+			(sampler->proven_share + SUSPECT_SHARE) * offered_sec,
 		sample);
 	sampler->cpu = *cpu;
 	if (!known)
@@ -119,8 +122,10 @@ static void split_cpu(lb_sampler_t *sampler, const lb_cpu_t *cpu,
 	jobs_sec = isnan(jobs_sec) ? used_sec : fmin(jobs_sec, used_sec);
 	/* A quota is granted by the period, so a sample may hold a bit more. */
 	offered_sec = fmax(offered_sec, used_sec);
-	sampler->other_share = (used_sec - jobs_sec) / offered_sec;
-	sample->values[LB_OTHER_SHARE] = sampler->other_share;
+	other_share = (used_sec - jobs_sec) / offered_sec;
+	if (sampler->tally.read_all || other_share < sampler->proven_share)
+		sampler->proven_share = other_share;
+	sample->values[LB_OTHER_SHARE] = other_share;
 	sample->values[LB_JOBS_SHARE] = jobs_sec / offered_sec;
 }
 

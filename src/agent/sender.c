@@ -61,9 +61,9 @@ static void keep_address(server_t *server, const struct addrinfo *found)
 {
 	const struct addrinfo *chosen = found;
 
-	while (chosen && chosen->ai_family != AF_INET)
+	while (chosen->ai_next && chosen->ai_family != AF_INET)
 		chosen = chosen->ai_next;
-	if (!chosen)
+	if (chosen->ai_family != AF_INET)
 		chosen = found;
 	memcpy(&server->address, chosen->ai_addr, chosen->ai_addrlen);
 	server->address_len = chosen->ai_addrlen;

@@ -18,14 +18,17 @@ static bool quiet(const lb_sample_t *sample)
 bool lb_speed_due(const lb_speed_t *speed, const lb_sample_t *sample,
 		  double now_sec)
 {
-	return !speed->runs || (now_sec >= speed->due_sec && quiet(sample));
+	return speed->runs < LB_SPEED_RESULTS ||
+	       (now_sec >= speed->due_sec && quiet(sample));
 }
 
 void lb_speed_record(lb_speed_t *speed, const lb_sample_t *sample,
 		     double now_sec, double result)
 {
 	speed->results[speed->runs++ % LB_SPEED_RESULTS] = result;
-	speed->due_sec = now_sec + (speed->runs == 1 ? SOON_SEC : RARELY_SEC);
+	speed->due_sec =
+		now_sec +
+		(speed->runs <= LB_SPEED_RESULTS ? SOON_SEC : RARELY_SEC);
 	speed->confidence = quiet(sample) ? 1 : BUSY_CONFIDENCE;
 }
 

@@ -8,6 +8,7 @@
 
 #include "agent/sampler.h"
 
+/* As many runs are made at start, since a bad spell can outlast one. */
 #define LB_SPEED_RESULTS 3
 
 /* Starts zeroed. */

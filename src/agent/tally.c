@@ -25,18 +25,34 @@ static void refresh(int root, lb_member_t *member)
 		return;
 	member->active = now.runnable || now.own_ticks + now.reaped_ticks >
 						 member->counted_ticks;
+	member->reaped = now.reaped_ticks > member->process.reaped_ticks;
 	member->process = now;
 }
 
-/* The time of one that has gone is now with an ancestor, so read those. */
-static void refresh_with_heirs(int root, lb_family_t *family,
-			       lb_member_t *member)
+/*
+ * A death moves time from child to parent. Read both, or that time would be
+ * counted twice or not at all.
+ */
+static void follow_deaths(int root, lb_family_t *family, bool outsider_reaped)
 {
-	for (; member && !member->fresh;
-	     member = lb_family_find(family, member->process.parent)) {
-		refresh(root, member);
-		if (!member->gone)
-			break;
+	for (bool again = true; again;) {
+		again = false;
+		for (size_t i = 0; i < family->count; i++) {
+			lb_member_t *child = &family->members[i],
+				    *unread = NULL;
+			lb_member_t *parent =
+				lb_family_find(family, child->process.parent);
+
+			if (child->gone)
+				unread = parent;
+			else if (parent ? parent->gone || parent->reaped
+					: outsider_reaped)
+				unread = child;
+			if (unread && !unread->fresh) {
+				refresh(root, unread);
+				again = true;
+			}
+		}
 	}
 }
 
@@ -95,27 +111,30 @@ double lb_tally_used_sec(int root, lb_tally_t *tally, double now_sec,
 	double ticks;
 
 	for (size_t i = 0; i < family->count; i++)
-		family->members[i].fresh = false;
+		family->members[i].fresh = family->members[i].reaped = false;
 	known &= lb_family_discover(root, family, now_sec);
 	for (size_t i = 0; i < family->count; i++)
 		if (family->members[i].active)
-			refresh_with_heirs(root, family, &family->members[i]);
+			refresh(root, &family->members[i]);
 	for (size_t i = 0; i < SLEEPERS_PER_SAMPLE && i < family->count; i++)
-		refresh_with_heirs(root, family,
-				   &family->members[tally->next_sleeper++ %
-						    family->count]);
+		refresh(root, &family->members[tally->next_sleeper++ %
+					       family->count]);
 
 	ticks = reaped_ticks(root, family, 1, &tally->init) +
 		reaped_ticks(root, family, subreaper_pid(tally),
 			     &tally->subreaper);
+	follow_deaths(root, family, ticks > 0);
 	if (ticks + uncounted_ticks(family) < expected_sec * ticks_per_sec)
 		for (size_t i = 0; i < family->count; i++)
 			refresh(root, &family->members[i]);
 	ticks += uncounted_ticks(family);
 
-	for (size_t i = 0; i < family->count; i++)
+	tally->read_all = true;
+	for (size_t i = 0; i < family->count; i++) {
 		family->members[i].counted_ticks =
 			total_ticks(&family->members[i]);
+		tally->read_all &= family->members[i].fresh;
+	}
 	lb_family_drop_gone(family);
 	tally->blind = !tally->init.pid;
 	return known && !tally->blind && ticks >= 0 ? ticks / ticks_per_sec

@@ -12,6 +12,7 @@ typedef struct {
 	size_t next_sleeper;
 	lb_process_t init;
 	lb_process_t subreaper; /* slurmstepd's parent, if that is not init */
+	bool read_all;		/* no sleeper was skipped in the last call */
 	bool blind;		/* other users' processes are hidden */
 } lb_tally_t;
 

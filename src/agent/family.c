@@ -122,6 +122,7 @@ bool lb_family_discover(int root, lb_family_t *family, double now_sec)
 		 */
 		int passes = 0;
 
+		family->has_clocks = lb_process_ids_are_ours(root);
 		do {
 			search.added = 0;
 			consider_listed(&search, 0, INT_MAX);

@@ -11,8 +11,9 @@
 typedef struct {
 	lb_process_t process;
 	double counted_ticks;
-	bool active; /* new, runnable, or used CPU when last read */
-	bool fresh;  /* read in this sample */
+	double clock_sec; /* just before it was last read asleep, or 0 */
+	bool active;	  /* new, runnable, or used CPU when last read */
+	bool fresh;	  /* read in this sample */
 	bool gone;
 	bool reaped; /* since it was read before */
 } lb_member_t;
@@ -22,6 +23,7 @@ typedef struct {
 	lb_member_t *members; /* by pid */
 	size_t count, room;
 	int newest_pid;
+	bool has_clocks;   /* lb_process_clock_sec() applies */
 	size_t listed;	   /* all processes, when /proc was last listed */
 	double rescan_sec; /* when to look at all of them again */
 } lb_family_t;

@@ -2,8 +2,11 @@
 
 #include "agent/process.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "agent/files.h"
 
@@ -93,6 +96,24 @@ int lb_process_runnable_threads(int root, const lb_process_t *process)
 	}
 	closedir(list);
 	return count;
+}
+
+bool lb_process_ids_are_ours(int root)
+{
+	char text[16] = "";
+
+	return readlinkat(root, "proc/self", text, sizeof(text) - 1) > 0 &&
+	       atoi(text) == getpid();
+}
+
+double lb_process_clock_sec(int pid)
+{
+	struct timespec used;
+	clockid_t clock;
+
+	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &used))
+		return NAN;
+	return used.tv_sec + used.tv_nsec / 1e9;
 }
 
 int lb_process_newest(int root)

@@ -20,6 +20,12 @@ bool lb_process_read(int root, int pid, lb_process_t *process);
 
 int lb_process_runnable_threads(int root, const lb_process_t *process);
 
+/* Whether the pids under root are those that our system calls take. */
+bool lb_process_ids_are_ours(int root);
+
+/* Its CPU clock, or NAN. Far cheaper than lb_process_read(). */
+double lb_process_clock_sec(int pid);
+
 /* The pid that the kernel gave out last, or -1. */
 int lb_process_newest(int root);
 

@@ -12,13 +12,23 @@
 
 #define SLEEPERS_PER_SAMPLE 16
 
-static void refresh(int root, lb_member_t *member)
+static bool slept_on(lb_member_t *member)
+{
+	double before_sec = member->clock_sec;
+
+	member->clock_sec = lb_process_clock_sec(member->process.pid);
+	return before_sec > 0 && member->clock_sec == before_sec;
+}
+
+static void refresh(int root, const lb_family_t *family, lb_member_t *member)
 {
 	lb_process_t now;
 
 	if (member->fresh)
 		return;
 	member->fresh = true;
+	if (family->has_clocks && !member->active && slept_on(member))
+		return;
 	member->gone = !lb_process_read(root, member->process.pid, &now) ||
 		       now.start_ticks != member->process.start_ticks;
 	if (member->gone)
@@ -49,7 +59,7 @@ static void follow_deaths(int root, lb_family_t *family, bool outsider_reaped)
 					: outsider_reaped)
 				unread = child;
 			if (unread && !unread->fresh) {
-				refresh(root, unread);
+				refresh(root, family, unread);
 				again = true;
 			}
 		}
@@ -115,10 +125,11 @@ double lb_tally_used_sec(int root, lb_tally_t *tally, double now_sec,
 	known &= lb_family_discover(root, family, now_sec);
 	for (size_t i = 0; i < family->count; i++)
 		if (family->members[i].active)
-			refresh(root, &family->members[i]);
+			refresh(root, family, &family->members[i]);
 	for (size_t i = 0; i < SLEEPERS_PER_SAMPLE && i < family->count; i++)
-		refresh(root, &family->members[tally->next_sleeper++ %
-					       family->count]);
+		refresh(root, family,
+			&family->members[tally->next_sleeper++ %
+					 family->count]);
 
 	ticks = reaped_ticks(root, family, 1, &tally->init) +
 		reaped_ticks(root, family, subreaper_pid(tally),
@@ -126,7 +137,7 @@ double lb_tally_used_sec(int root, lb_tally_t *tally, double now_sec,
 	follow_deaths(root, family, ticks > 0);
 	if (ticks + uncounted_ticks(family) < expected_sec * ticks_per_sec)
 		for (size_t i = 0; i < family->count; i++)
-			refresh(root, &family->members[i]);
+			refresh(root, family, &family->members[i]);
 	ticks += uncounted_ticks(family);
 
 	tally->read_all = true;

@@ -8,17 +8,23 @@
  *                      own=SECONDS is what the agent used meanwhile
  */
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/inotify.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "agent/clock.h"
 #include "agent/sampler.h"
+#include "agent/tally.h"
 #include "suite.h"
 
 #define STEP_SEC 2.0
@@ -306,6 +312,40 @@ START_TEST(test_jobs_are_not_other_load)
 }
 END_TEST
 
+/* On the real /proc, a sleeper's clock decides whether it is read. */
+START_TEST(test_a_real_sleeper_wakes_and_ends)
+{
+	int top = open("/", O_PATH), pid = fork();
+	lb_tally_t tally = {0};
+
+	if (!pid) {
+		prctl(PR_SET_NAME, "slurmstepd");
+		raise(SIGSTOP);
+		while (lb_clock_sec(CLOCK_PROCESS_CPUTIME_ID) < 0.1)
+			;
+		raise(SIGSTOP);
+		_exit(0);
+	}
+	for (int awoken = 0; awoken <= 1; awoken++) {
+		const lb_member_t *member;
+
+		ck_assert_int_eq(waitpid(pid, NULL, WUNTRACED), pid);
+		for (int i = 0; i < 4; i++)
+			lb_tally_used_sec(top, &tally, 0, INFINITY);
+		ck_assert_ptr_nonnull(
+			member = lb_family_find(&tally.family, pid));
+		ck_assert_double_gt(member->clock_sec, 0);
+		ck_assert_int_eq(member->counted_ticks >= 8, awoken);
+		kill(pid, SIGCONT);
+	}
+	ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
+	lb_tally_used_sec(top, &tally, 0, INFINITY);
+	ck_assert_ptr_null(lb_family_find(&tally.family, pid));
+	lb_tally_clear(&tally);
+	close(top);
+}
+END_TEST
+
 int main(void)
 {
 	const char *top = getenv("srcdir");
@@ -322,5 +362,6 @@ int main(void)
 	tcase_add_loop_test(cases, test_saved_tree, 0, COUNT(trees));
 	tcase_add_test(cases, test_a_crowd_is_not_read_each_time);
 	tcase_add_loop_test(cases, test_jobs_are_not_other_load, 0, 6);
+	tcase_add_test(cases, test_a_real_sleeper_wakes_and_ends);
 	return run_suite("agent trees", cases);
 }

@@ -6,6 +6,7 @@
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
@@ -38,10 +39,9 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 				    conf->private_data & PRIVATE_DATA_NODES};
 	COPY(site->state_dir, conf->state_save_location);
 	lb_munge_socket(conf->authinfo, site->munge_socket);
-	for (unsigned c = 0; c < conf->control_cnt && c < LB_MAX_CONTROLLERS;
-	     c++)
-		COPY(site->controllers[site->controller_count++],
-		     conf->control_addr[c]);
+	site->controller_count = MIN(conf->control_cnt, LB_MAX_CONTROLLERS);
+	for (unsigned c = 0; c < site->controller_count; c++)
+		COPY(site->controllers[c], conf->control_addr[c]);
 	slurm_free_ctl_conf(conf);
 	return 0;
 }

@@ -29,7 +29,9 @@ def tell(daemon, node, other, **fields):
     wait_for_view(
         daemon.slurm,
         node,
-        lambda seen: (seen["busy"]["source"], seen["busy"]["value"]) == ("agent", other),
+        lambda seen: (
+            (seen["busy"]["source"], seen["busy"]["value"]) == ("agent", other)
+        ),
     )
 
 

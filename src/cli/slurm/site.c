@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
@@ -34,11 +35,9 @@ int lb_site_open(lb_site_t *site, lb_error_t *err)
 	site->adaptive = strstr(site->select_type, "select/adaptive");
 	site->accounting = conf->accounting_storage_type &&
 			   strstr(conf->accounting_storage_type, "slurmdbd");
-	site->address_count = 0;
-	for (unsigned c = 0; c < conf->control_cnt && c < LB_MAX_CONTROLLERS;
-	     c++)
-		COPY(site->addresses[site->address_count++],
-		     conf->control_addr[c]);
+	site->address_count = MIN(conf->control_cnt, LB_MAX_CONTROLLERS);
+	for (unsigned c = 0; c < site->address_count; c++)
+		COPY(site->addresses[c], conf->control_addr[c]);
 	lb_munge_socket(conf->authinfo, site->munge_socket);
 	site->slurm_uid = conf->slurm_user_id;
 	slurm_free_ctl_conf(conf);

@@ -47,3 +47,7 @@ RUN apt-get -q update && \
     useradd --uid 1000 --shell /bin/bash user && \
     useradd --system --shell /usr/sbin/nologin lbhoa && \
     useradd --system --shell /usr/sbin/nologin mariadb
+# Without their library, these only fill the logs with errors.
+RUN rm -f /usr/lib/slurm-stock/mpi_pmix*
+ENV LANG=C.UTF-8
+ENTRYPOINT ["tini", "--", "/usr/local/libexec/cluster/start"]

@@ -55,9 +55,6 @@ class Cluster:
     def is_up(self) -> bool:
         return all(map(self.is_running, HOSTS))
 
-    def image(self, slurm: str) -> str:
-        return f"lbhoa-cluster:{self.project}-{slurm}"
-
     def up(self, slurm: str | None = None) -> None:
         """Builds and starts what is missing, and waits until it is ready.
 
@@ -72,11 +69,11 @@ class Cluster:
                 f" the new one another name in {PROJECT_VARIABLE}"
             )
         slurm = slurm or had or DEFAULT_SLURM
-        image.Builder(slurm, self._say).build(self.image(slurm))
+        built = image.Builder(slurm, self._say).build(self.project)
         self._say("starting the hosts")
         since = time.time()
-        compose.run(self.project, self.image(slurm), slurm, ["up", "-d"])
-        image.remove_replaced()
+        compose.run(self.project, built, slurm, ["up", "-d"])
+        image.remove_older(built)
         if not self.run(
             "controller", "find", "/etc/slurm", "-name", "slurm.conf"
         ).stdout:
@@ -91,7 +88,7 @@ class Cluster:
         engine.require()
         if not (slurm := self.slurm_version()):
             return False
-        compose.run(self.project, self.image(slurm), slurm, ["down", "-v", "-t", "0"])
+        compose.run(self.project, image.REPOSITORY, slurm, ["down", "-v", "-t", "0"])
         return True
 
     def command(

@@ -23,7 +23,7 @@ CODENAMES = {"22.05": "bookworm", "24.11": "trixie"}
 DEFAULT_MIRROR = "http://deb.debian.org/debian"
 PULL_TIMEOUT_SEC = 90
 PROGRESS_SEC = 20
-DIGEST_LABEL = "lbhoa.digest"
+REPOSITORY = "lbhoa-cluster"
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
 RECIPES = TOP / "contribs/docker"
 # What `make install` has no use for, and what the build generates.
@@ -98,14 +98,14 @@ class Builder:
         self._folder = WORK / f"slurm-{slurm}.cache"
         self._env = _environment()
 
-    def build(self, image: str) -> None:
-        """Does only the steps whose inputs have changed."""
+    def build(self, project: str) -> str:
+        """Does the steps whose inputs have changed, and names the image."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
                 tools, runtime = self._system(Path(scratch, "system"))
-                self._host(Path(scratch, "host"), image, tools, runtime)
+                return self._host(Path(scratch, "host"), project, tools, runtime)
 
     def _step(
         self,
@@ -132,7 +132,8 @@ class Builder:
                     child.wait(PROGRESS_SEC)
                 except subprocess.TimeoutExpired:
                     line = engine.tail(path.read_text(errors="replace"), 1)
-                    self._say("  " + re.sub(r"\x1b\[\d*m", "", line)[:68])
+                    line = re.sub(r"\x1b\[\d*m", "", line).strip()
+                    self._say(f"  {line[:68] or 'still at it'}")
         if child.returncode:
             output = engine.tail(path.read_text(errors="replace"), 40)
             raise ClusterError(f"{title} failed:\n{output}\nThe whole log is {path}")
@@ -184,48 +185,53 @@ class Builder:
                 self._docker_build(title, context, image, *options)
         return f"lbhoa-tools:{tag}", f"lbhoa-runtime:{tag}"
 
-    def _host(self, context: Path, image: str, tools: str, runtime: str) -> None:
-        sources = [TOP / ".gitignore", *_sources()]
-        digest = _digest(sources + _files(RECIPES / "host"), TOP, runtime)
-        old = engine.inspect("image", image)
-        if old and (old["Config"]["Labels"] or {}).get(DIGEST_LABEL) == digest:
-            return
-        shutil.copytree(RECIPES / "host", context)
-        built = self._compile(sources, tools)
-        (context / "stage").mkdir()
-        engine.run(
-            [
-                *("tar", "-xpf", str(built), "-C", str(context / "stage")),
-                *("--strip-components=3", "tree/build/stage"),
-            ]
-        )
-        options = f"--build-arg=RUNTIME={runtime}", f"--label={DIGEST_LABEL}={digest}"
-        self._docker_build(f"making the image {image}", context, image, *options)
+    def _host(self, context: Path, project: str, tools: str, runtime: str) -> str:
+        """Named by its content, so that hosts restart only for a real change."""
+        built = self._compile(tools)
+        shutil.copytree(RECIPES / "host", context / "local/libexec/cluster")
+        shutil.copy(RECIPES / "Dockerfile", context)
+        stage = "--strip-components=3", "tree/build/stage"
+        engine.run(["tar", "-xf", str(built), "-C", str(context / "local"), *stage])
+        # Whatever this user's umask is.
+        engine.run(["chmod", "-R", "u=rwX,go=rX", str(context)])
+        digest = _digest(_files(context), context, runtime)
+        image = f"{REPOSITORY}/{project}:{self._slurm}-{digest}"
+        if not engine.inspect("image", image):
+            option = f"--build-arg=RUNTIME={runtime}"
+            self._docker_build("making the hosts' image", context, image, option)
+        return image
 
-    def _compile(self, sources: Iterable[Path], tools: str) -> Path:
+    def _compile(self, tools: str) -> Path:
         """Returns the built tree as an archive, from which the next build starts.
 
         A layer of the image could only start from nothing.
         """
-        built, new = self._folder / "tree.tar", self._folder / "new.tar"
-        with tempfile.TemporaryFile(dir=self._folder) as given:
-            if built.exists():
-                given.write(built.read_bytes())
-                given.seek(0)
-            mode = "a" if built.exists() else "w"
-            with tarfile.TarFile(fileobj=given, mode=mode, dereference=True) as archive:
-                for path in sources:
-                    archive.add(path, f"new/{path.relative_to(TOP)}")
-            given.seek(0)
-            command = ["docker", "run", "--rm", "--init", "-i", "--network=host"]
-            command += [f"--env={name}" for name in PROXY_VARIABLES]
-            command += ["--tmpfs=/srv:exec", "--tmpfs=/tmp:exec", "--workdir=/srv"]
-            with new.open("wb") as output:
-                command += [tools, "sh", "-ec", _COMPILE]
-                self._step("compiling the project", command, given, output)
-        return new.replace(built)
+        sources = [TOP / ".gitignore", *_sources()]
+        built = self._folder / f"{_digest(sources, TOP, tools)}.tar"
+        if built.exists():
+            return built
+        given, made = self._folder / "given", self._folder / "made"
+        given.unlink(missing_ok=True)
+        if previous := next(self._folder.glob("*.tar"), None):
+            shutil.copy(previous, given)
+        with tarfile.open(given, "a", dereference=True) as archive:
+            for path in sources:
+                archive.add(path, f"new/{path.relative_to(TOP)}")
+        command = ["docker", "run", "--rm", "--init", "-i", "--network=host"]
+        command += [f"--env={name}" for name in PROXY_VARIABLES if name in self._env]
+        command += ["--tmpfs=/srv:exec", "--tmpfs=/tmp:exec", "--workdir=/srv"]
+        command += ["--log-driver=none", tools, "sh", "-ec", _COMPILE]
+        with given.open("rb") as stdin, made.open("wb") as stdout:
+            self._step("compiling the project", command, stdin, stdout)
+        given.unlink()
+        if previous:
+            previous.unlink()
+        return made.replace(built)
 
 
-def remove_replaced() -> None:
-    """Our images that a newer one has left without a name, unless in use."""
-    engine.docker("image", "prune", "-f", f"--filter=label={DIGEST_LABEL}", check=False)
+def remove_older(image: str) -> None:
+    """Those of the same cluster and Slurm version, unless they are in use."""
+    pattern = image.rpartition("-")[0] + "-*"
+    names = engine.docker("images", "--format={{.Repository}}:{{.Tag}}", pattern).stdout
+    if older := set(names.split()) - {image}:
+        engine.docker("rmi", *older, check=False)

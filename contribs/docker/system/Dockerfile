@@ -37,17 +37,19 @@ RUN bash -ec '. /usr/src/contribs/lib/debian.sh; \
 
 FROM slurm AS runtime
 ARG DEBIAN_FRONTEND=noninteractive
-# The "core" packages of MariaDB make no database, and so no password.
+# The "core" packages of MariaDB make no database, and so no password. Slurm's
+# PMIx plugins, without their library, only fill the logs with errors.
+# libslurm-dev brings the library, whose name differs between releases.
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         emboss emboss-test hmmer hmmer-examples iproute2 libcsv3 libjson-c5 \
-        mariadb-client-core mariadb-server-core nano procps runit tini && \
+        libslurm-dev mariadb-client-core \
+        mariadb-server-core nano procps runit tini && \
     apt-get clean && rm -rf /var/lib/apt/lists/* && \
     ln -s /usr/lib/*/slurm-wlm /usr/lib/slurm-stock && \
+    rm -f /usr/lib/slurm-stock/mpi_pmix* && \
     useradd --uid 1000 --shell /bin/bash user && \
     useradd --system --shell /usr/sbin/nologin lbhoa && \
     useradd --system --shell /usr/sbin/nologin mariadb
-# Without their library, these only fill the logs with errors.
-RUN rm -f /usr/lib/slurm-stock/mpi_pmix*
 ENV LANG=C.UTF-8
 ENTRYPOINT ["tini", "--", "/usr/local/libexec/cluster/start"]

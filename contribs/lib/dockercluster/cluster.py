@@ -252,8 +252,6 @@ class Cluster:
         return (what, ["controller", late[0]]) if late else None
 
     def _silent(self) -> tuple[str, list[str]] | None:
-        if self.run("login", "which", "lbhoad", "lbhoa-agent", check=False).returncode:
-            return None
         try:
             nodes = self.nodes()
         except ClusterError as error:

@@ -70,6 +70,7 @@ def _slurm_conf(setup: Setup) -> Iterator[str]:
 def _lbhoa_conf(setup: Setup) -> Iterator[str]:
     yield "# Not slurm: in a container, the load average is the whole machine's."
     yield "LoadSources=agent,calendar"
+    yield "AgentUser=lbhoa"
     for node in NODES:
         yield f"NodeName={node.name} Bandwidth={node.bandwidth_mbps}M"
     yield from setup.lbhoa_conf

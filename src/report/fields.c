@@ -129,17 +129,16 @@ int lb_field_text(lb_field_t field, char **out)
 
 int lb_field_new_name(lb_field_t field, json_object *names, char **out)
 {
+	const char *name = text_of(field.value);
 	json_object *position;
 
-	if (lb_field_text(field, out))
-		return -1;
-	if (!**out)
-		return lb_field_expected(field, "a name");
-	if (json_object_object_get_ex(names, *out, NULL))
+	if (!name || !*name)
+		return lb_field_expected(field, "a name in quotes");
+	if (json_object_object_get_ex(names, name, NULL))
 		return lb_field_expected(field, "a name that is not yet taken");
 	position = json_object_new_int(json_object_object_length(names));
-	if (position && !json_object_object_add(names, *out, position))
-		return 0;
+	if (position && !json_object_object_add(names, name, position))
+		return lb_field_text(field, out);
 	json_object_put(position);
 	return lb_fail(field.err, "out of memory");
 }

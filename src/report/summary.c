@@ -9,8 +9,7 @@
 static void write_gain(FILE *out, double gain, const char *better,
 		       const char *worse)
 {
-	fprintf(out, "%.1f%%&nbsp;%s", 100 * fabs(gain),
-		gain >= 0 ? better : worse);
+	fprintf(out, "%.1f%% %s", 100 * fabs(gain), gain >= 0 ? better : worse);
 }
 
 static void write_comparison(FILE *out, const lb_figures_t *figures,

@@ -26,10 +26,10 @@ static void write_bar(FILE *out, const char *kind, double share)
 {
 	if (!isnan(share))
 		fprintf(out,
-			"<div class=\"meter %s\"><i style=\"--share:%.1f%%\">"
-			"</i>%s</div>",
-			kind, 100 * fmin(1, share),
-			lb_html_percent(share).text);
+			"<div class=\"meter %s\">%s"
+			"<i style=\"--share:%.1f%%\"></i></div>",
+			kind, lb_html_percent(share).text,
+			100 * fmin(1, share));
 }
 
 static void write_row(FILE *out, const lb_figures_t *figures, uint32_t first,

@@ -75,6 +75,8 @@ def statistics(container: str) -> Any:
         ["docker", "system", "dial-stdio"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        # It complains if the engine is the first to hang up.
+        stderr=subprocess.DEVNULL,
     ) as link:
         assert link.stdin and link.stdout
         # The engine drops a request whose sender has closed its side.

@@ -15,6 +15,10 @@ from .trial import Outcome
 ROLES = "baseline", "rival", "subject"
 
 
+def _rate(mbps: int) -> str:
+    return f"{mbps}M" if mbps < 1000 else f"{mbps / 1000:g}G"
+
+
 class Results:
     def __init__(self, cluster: Cluster, folder: Path) -> None:
         self._cluster = cluster
@@ -31,7 +35,7 @@ class Results:
                 "name": node.name,
                 "cpus": node.cpus,
                 "description": f"{scenario.quotas[node.name]:.2f} cores"
-                + (f", {node.bandwidth_mbps}M" if scenario.is_stream else ""),
+                + (f", {_rate(node.bandwidth_mbps)}" if scenario.is_stream else ""),
             }
             for node in NODES
         ]

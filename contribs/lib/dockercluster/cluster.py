@@ -14,7 +14,16 @@ from localcluster.errors import ClusterError
 
 from . import compose, config, engine, image
 from .config import Setup
-from .hosts import HOME, HOSTS, MIN_QUOTA_CORES, NODE_NAMES, NODES, USER, quota_usec
+from .hosts import (
+    HOME,
+    HOSTS,
+    MIN_QUOTA_CORES,
+    NODE_NAMES,
+    NODES,
+    USER,
+    quota_usec,
+    shares,
+)
 
 PROJECT_VARIABLE = "LBHOA_DOCKER_PROJECT"
 DEFAULT_PROJECT = "lbhoa"
@@ -124,13 +133,13 @@ class Cluster:
     ) -> Iterator[None]:
         """Runs a command outside Slurm; afterwards, kills it and its children."""
         script = 'setsid "$@" </dev/null >/dev/null 2>&1 & echo $!'
-        group = int(
+        session = int(
             self.run(host, "sh", "-c", script, "sh", *command, root=root).stdout
         )
         try:
             yield
         finally:
-            self.run(host, "kill", "-KILL", "--", f"-{group}", root=True, check=False)
+            self.run(host, "pkill", "-KILL", f"-s{session}", root=True, check=False)
 
     def log(self, host: str, since: float = 0) -> str:
         """The output of all the host's daemons, after a time.time()."""
@@ -210,9 +219,8 @@ class Cluster:
             cores = standard[node]
         if not cores >= MIN_QUOTA_CORES:
             raise ClusterError(f"a quota must be at least {MIN_QUOTA_CORES} cores")
-        engine.docker(
-            "update", f"--cpu-quota={quota_usec(cores)}", self.container(node)
-        )
+        limits = f"--cpu-quota={quota_usec(cores)}", f"--cpu-shares={shares(cores)}"
+        engine.docker("update", *limits, self.container(node))
 
     def cpu_used_sec(self, host: str) -> float:
         """CPU time of the host's whole cgroup. Asking costs the host none."""

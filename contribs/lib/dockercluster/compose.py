@@ -9,7 +9,7 @@ from typing import Any
 from localcluster.errors import ClusterError
 
 from . import engine
-from .hosts import CFS_PERIOD_USEC, NODE_NAMES, NODES, Node, quota_usec
+from .hosts import CFS_PERIOD_USEC, NODE_NAMES, NODES, Node, quota_usec, shares
 
 SLURM_LABEL = "lbhoa.slurm"
 
@@ -43,6 +43,7 @@ def _node(node: Node) -> dict[str, Any]:
         "volumes": _shared(),
         "cpu_period": CFS_PERIOD_USEC,
         "cpu_quota": quota_usec(node.quota_cores),
+        "cpu_shares": shares(node.quota_cores),
         "mem_limit": f"{node.memory_mb}m",
         "memswap_limit": f"{node.memory_mb}m",
         "cap_add": ["NET_ADMIN"],

@@ -34,3 +34,8 @@ HOSTS = ("login", "controller", "database", *NODE_NAMES)
 
 def quota_usec(cores: float) -> int:
     return round(cores * CFS_PERIOD_USEC)
+
+
+def shares(cores: float) -> int:
+    """Keeps the nodes' ratios on a machine too busy to grant every quota."""
+    return round(cores * 12800)

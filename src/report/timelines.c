@@ -31,7 +31,7 @@ static void write_legend(FILE *out, const lb_scenario_t *scenario)
 
 	if (!shows_each_job(scenario)) {
 		fputs("<p class=note>There are too many jobs or CPUs to draw "
-		      "each. The darker a row, the more of its CPUs were "
+		      "each. The bluer a row, the more of its CPUs were "
 		      "held.</p>\n",
 		      out);
 		return;

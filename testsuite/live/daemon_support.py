@@ -25,7 +25,7 @@ class Lbhoad:
 
     def __init__(self, slurm, conf="LoadSources=agent\n"):
         self.slurm = slurm
-        self.port = slurm._ask("claim_port")
+        self.port = slurm.claim_port()
         self.load_file = slurm.root / "state/lbhoa.load"
         self.configure(conf)
         slurm.reconfigure()
@@ -36,7 +36,7 @@ class Lbhoad:
     def start(self, *options, wait=True):
         before = len(self.events("listening"))
         program = self.slurm.spec.stage / "bin/lbhoad"
-        self.slurm._spawn("lbhoad", [str(program), "--json", *options])
+        self.slurm.spawn("lbhoad", [str(program), "--json", *options])
         if wait:
             self.wait_for_event("listening", before)
         return self
@@ -50,10 +50,10 @@ class Lbhoad:
         }
         program = self.slurm.spec.stage / "bin/lbhoa-agent"
         words = [f"--{key}={value}" for key, value in options.items()]
-        self.slurm._spawn(f"agent-{node}", [str(program), *words])
+        self.slurm.spawn(f"agent-{node}", [str(program), *words])
 
     def stop(self, number=signal.SIGTERM):
-        return self.slurm._signal("lbhoad", number)
+        return self.slurm.end("lbhoad", number)
 
     def signal(self, number):
         os.kill(self.slurm.pid("lbhoad"), number)
@@ -103,15 +103,3 @@ class Lbhoad:
 
     def wait_for_published(self, key, values):
         self.slurm.wait_for(lambda: self.published(key) == values, what=str(values))
-
-    def stop_munged(self):
-        self.slurm._signal("munged", signal.SIGTERM)
-
-    def start_munged(self):
-        self.slurm._spawn("munged", self._munged())
-        self.slurm.wait_for((self.slurm.root / "munge.pid").exists)
-
-    def _munged(self):
-        root = self.slurm.root
-        files = [f"--{x}-file={root}/munge.{x}" for x in ("key", "pid", "seed")]
-        return ["munged", "-F", "-f", f"--socket={root}/munge.sock", *files]

@@ -95,16 +95,16 @@ def test_outages_and_replays_across_them(cluster):
     first, second, third = (daemon.sign(report("n1", other=x)) for x in (1, 0.5, 0))
     assert [daemon.verdict(first), daemon.verdict(second)] == ["accepted"] * 2
     slurm.stop_controller()
-    daemon.stop_munged()
+    slurm.end("munged")
     assert daemon.verdict(third) == "no_munge"
-    daemon.start_munged()
+    slurm.start_munged()
     assert [daemon.verdict(first), daemon.verdict(second)] == ["replayed"] * 2
     assert daemon.verdict(third) == "accepted"
     daemon.wait_for_published("other", {"n1": 0})
 
     daemon.stop()
-    daemon.stop_munged()
-    daemon.start_munged()
+    slurm.end("munged")
+    slurm.start_munged()
     slurm.start_controller()
     daemon.start()
     assert [daemon.verdict(first), daemon.verdict(third)] == ["replayed"] * 2
@@ -128,7 +128,7 @@ def test_follows_addresses_and_the_port(cluster):
     assert second.returncode == 1
     assert f"cannot listen on 127.0.0.1 port {daemon.port}" in second.stderr
 
-    daemon.port = slurm._ask("claim_port")
+    daemon.port = slurm.claim_port()
     daemon.configure("")
     assert str(daemon.port) in daemon.wait_for_event("listening", 1)["message"]
     daemon.tell("n1")

@@ -45,7 +45,8 @@ class Daemons:
             self._ask("create", str(self.root))
             self.configure()
             tasks.install(self.root)
-            self._start_munged()
+            config.write_private(self.root / "munge.key", os.urandom(128))
+            self.start_munged()
             if self.spec.accounting:
                 self._start_accounting()
             self.start_controller()
@@ -80,7 +81,7 @@ class Daemons:
             *(n.name for n in spec.nodes),
         ):
             if name not in self.ports:
-                self.ports[name] = self._ask("claim_port")
+                self.ports[name] = self.claim_port()
         config.write(spec, self.root, self.ports, self._staged)
         for node in spec.nodes:
             tasks.set_speed(self.root, node.name, node.speed)
@@ -90,7 +91,7 @@ class Daemons:
         env = self.env
         if self.spec.backup:
             env = env | {"NSS_WRAPPER_HOSTNAME": config.PRIMARY_ADDRESS}
-        self._spawn("slurmctld", ["slurmctld", "-D"], env)
+        self.spawn("slurmctld", ["slurmctld", "-D"], env)
         self._wait_until_listening("slurmctld")
 
     def start_backup(self) -> None:
@@ -99,15 +100,15 @@ class Daemons:
             "NSS_WRAPPER_HOSTNAME": config.BACKUP_ADDRESS,
             "SLURM_CONF": str(self.root / "backup.conf"),
         }
-        self._spawn("backup", ["slurmctld", "-D"], env)
+        self.spawn("backup", ["slurmctld", "-D"], env)
         self.wait_for(lambda: "background mode" in self.log("backup"), what="backup")
 
     def stop_controller(self) -> int:
         """Stops it cleanly, and returns its exit code."""
-        return self._signal("slurmctld", signal.SIGTERM)
+        return self.end("slurmctld", signal.SIGTERM)
 
     def kill_controller(self) -> None:
-        self._signal("slurmctld", signal.SIGKILL)
+        self.end("slurmctld", signal.SIGKILL)
 
     def restart_controller(self) -> None:
         if code := self.stop_controller():
@@ -120,13 +121,41 @@ class Daemons:
             env = self.env
             if node in own_hosts:
                 env = load.environment(self.root, own_hosts[node], env)
-            self._spawn(node, ["slurmd", "-D", "-N", node], env)
+            self.spawn(node, ["slurmd", "-D", "-N", node], env)
         for node in nodes:
             self._wait_until_listening(node)
 
     def stop_slurmd(self, node: str, number: int = signal.SIGTERM) -> None:
         """Jobs on the node go on running, as they do on a real one."""
-        self._signal(node, number)
+        self.end(node, number)
+
+    def start_munged(self) -> None:
+        files = [f"--{x}-file={self.root}/munge.{x}" for x in ("key", "pid", "seed")]
+        socket = self.root / "munge.sock"
+        # -f, because it objects to a socket under a folder that is not public.
+        self.spawn("munged", ["munged", "-F", "-f", f"--socket={socket}", *files])
+        self.wait_for((self.root / "munge.pid").exists, what="munged")
+
+    def claim_port(self) -> int:
+        """A port that no other local cluster takes while this one runs."""
+        port: int = self._ask("claim_port")
+        return port
+
+    def spawn(
+        self, name: str, argv: list[str], env: dict[str, str] | None = None
+    ) -> None:
+        """Starts a program as a daemon that is watched and ends with the cluster."""
+        if name in self._pids:
+            raise ClusterError(f"{name} is already running")
+        argv = [host.program(argv[0]), *argv[1:]]
+        output = f"{self.root}/log/{name}.out"
+        self._pids[name] = self._ask("spawn", argv, env or self.env, output)
+
+    def end(self, name: str, number: int = signal.SIGTERM) -> int:
+        """Signals a daemon, waits for its end, and returns its exit code."""
+        self.check_alive()
+        self._ask("kill", self._pids[name], number)
+        return self._join(name)
 
     def is_running(self, name: str) -> bool:
         """Whether it has been started, and not stopped or found dead since."""
@@ -174,15 +203,6 @@ class Daemons:
             raise ClusterError("the cluster is not running")
         return self._keeper.ask(*request)
 
-    def _spawn(
-        self, name: str, argv: list[str], env: dict[str, str] | None = None
-    ) -> None:
-        if name in self._pids:
-            raise ClusterError(f"{name} is already running")
-        argv = [host.program(argv[0]), *argv[1:]]
-        output = f"{self.root}/log/{name}.out"
-        self._pids[name] = self._ask("spawn", argv, env or self.env, output)
-
     def _join(self, name: str) -> int:
         pid = self._pids.pop(name)
         codes: list[int] = self.wait_for(
@@ -190,11 +210,6 @@ class Daemons:
             what=f"{name} to end",
         )
         return codes[0]
-
-    def _signal(self, name: str, number: int) -> int:
-        self.check_alive()
-        self._ask("kill", self._pids[name], number)
-        return self._join(name)
 
     def _obituary(self, name: str, code: int) -> str:
         how = f"died of {signal.Signals(-code).name}" if code < 0 else f"exited {code}"
@@ -210,23 +225,15 @@ class Daemons:
             what=f"{name} to listen",
         )
 
-    def _start_munged(self) -> None:
-        config.write_private(self.root / "munge.key", os.urandom(128))
-        files = [f"--{x}-file={self.root}/munge.{x}" for x in ("key", "pid", "seed")]
-        socket = self.root / "munge.sock"
-        # -f, because it objects to a socket under a folder that is not public.
-        self._spawn("munged", ["munged", "-F", "-f", f"--socket={socket}", *files])
-        self.wait_for((self.root / "munge.pid").exists, what="munged")
-
     def _start_accounting(self) -> None:
         accounting.write_config(self.root, self.ports)
-        self._spawn("mariadb-install-db", accounting.install_command(self.root))
+        self.spawn("mariadb-install-db", accounting.install_command(self.root))
         if code := self._join("mariadb-install-db"):
             raise ClusterError(self._obituary("mariadb-install-db", code))
         port = self.ports["mariadbd"]
-        self._spawn("mariadbd", accounting.server_command(self.root, port))
+        self.spawn("mariadbd", accounting.server_command(self.root, port))
         self.wait_for(
             lambda: "ready for connections" in self.log("mariadbd"), what="mariadbd"
         )
-        self._spawn("slurmdbd", ["slurmdbd", "-D"])
+        self.spawn("slurmdbd", ["slurmdbd", "-D"])
         self._wait_until_listening("slurmdbd")

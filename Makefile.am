@@ -11,6 +11,7 @@ noinst_LTLIBRARIES =
 slurmplugin_LTLIBRARIES =
 dist_man_MANS =
 EXTRA_DIST =
+noinst_HEADERS = src/system/clock.h
 TESTS = $(check_PROGRAMS)
 
 # Each folder lists its own targets and their unit tests.

@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "agent/clock.h"
+#include "system/clock.h"
 
 #define SLICES 64
 #define STEPS 10000

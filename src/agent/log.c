@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "agent/clock.h"
+#include "system/clock.h"
 
 #define QUIET_SEC 600.0
 

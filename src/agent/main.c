@@ -10,13 +10,13 @@
 #include <unistd.h>
 
 #include "agent/benchmark.h"
-#include "agent/clock.h"
 #include "agent/log.h"
 #include "agent/pace.h"
 #include "agent/print.h"
 #include "agent/sender.h"
 #include "agent/slurm_conf.h"
 #include "agent/speed.h"
+#include "system/clock.h"
 
 #define ONCE_SEC 1.0
 #define EXIT_USAGE 2

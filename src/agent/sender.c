@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "agent/clock.h"
 #include "agent/log.h"
+#include "system/clock.h"
 
 #define LOOK_UP_SEC 60.0
 #define FIRST_LOOK_UP_SEC 5.0 /* until a name has been found once */

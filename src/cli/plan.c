@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "formats/plan_view.h"
 #include "formats/plan_writers.h"
 #include "formats/text.h"
+#include "system/clock.h"
 
 #define usage(...) lb_cli_usage("lbhoa plan", __VA_ARGS__)
 
@@ -41,14 +41,6 @@ static const char help[] =
 	"  --svg [FILE]      draw the chart in FILE; with - or no FILE, print\n"
 	"                    it instead of the table and chart\n"
 	"  -h, --help        show this help\n";
-
-static double now_sec(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double) now.tv_sec + (double) now.tv_nsec * 1e-9;
-}
 
 static int parse_budget(const char *text, double *budget_sec)
 {
@@ -236,7 +228,8 @@ static int report(const request_t *request, const lb_instance_t *instance,
 
 int lb_plan_main(int argc, char **argv)
 {
-	request_t request = {.solve = {.now_sec = now_sec, .budget_sec = 0.1}};
+	request_t request = {
+		.solve = {.now_sec = lb_now_sec, .budget_sec = 0.1}};
 	int status = parse_arguments(argc, argv, &request);
 	lb_instance_t *instance;
 	lb_plan_t *plan = NULL;

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 
 #include "core/number.h"
-#include "daemon/clock.h"
 #include "daemon/daemon.h"
 #include "daemon/log.h"
 #include "formats/config/file.h"
+#include "system/clock.h"
 
 /* Listing the nodes takes slurmctld's node lock, so it is done seldom. */
 #define ROUTINE_SEC 60.0
@@ -78,7 +78,7 @@ static void _read_config(follower_t *follower, bool announce)
 	lb_config_t *old = daemon->config;
 	uid_t uid = 0;
 
-	follower->config_sec = lb_steady_sec();
+	follower->config_sec = lb_now_sec();
 	if (!config && !old)
 		config = _load_last_good(&daemon->site);
 	/* A directory server that is away must not shut the agents out. */
@@ -133,7 +133,7 @@ static int _read_site(follower_t *follower)
 	lb_site_t site;
 	int rc = lb_site_read(&site, &err) || lb_site_read_nodes(&roster, &err);
 
-	follower->site_sec = lb_steady_sec();
+	follower->site_sec = lb_now_sec();
 	if (rc) {
 		lb_complain(LB_COUNT_NO_SLURMCTLD, "%s; %s", err.text,
 			    first ? "waiting for slurmctld and munged"
@@ -163,9 +163,9 @@ static bool _pause(follower_t *follower, bool *site_due)
 	pthread_mutex_lock(&daemon->lock);
 	if (!daemon->reload)
 		lb_daemon_wait(daemon, &daemon->wake_follower,
-			       lb_steady_sec() + LOOK_SEC);
+			       lb_now_sec() + LOOK_SEC);
 	reload = daemon->reload;
-	age_sec = lb_steady_sec() - follower->site_sec;
+	age_sec = lb_now_sec() - follower->site_sec;
 	*site_due = reload || age_sec > ROUTINE_SEC ||
 		    (daemon->roster_doubted &&
 		     age_sec > DOUBTED_SEC + (double) daemon->roster.count /
@@ -191,8 +191,7 @@ void *lb_follower_main(void *arg)
 		bool changed = _config_changed(&follower) || reload;
 
 		/* The routine reading is for Includes and for users. */
-		if (changed ||
-		    lb_steady_sec() - follower.config_sec > ROUTINE_SEC)
+		if (changed || lb_now_sec() - follower.config_sec > ROUTINE_SEC)
 			_read_config(&follower, changed);
 		reload = _pause(&follower, &site_due);
 		if (site_due)

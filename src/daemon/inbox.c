@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 
-#include "daemon/clock.h"
 #include "daemon/log.h"
+#include "system/clock.h"
 
 /* So that a flood cannot keep the reports already here waiting. */
 #define MOST_AT_ONCE 512
@@ -15,7 +15,7 @@
 static void _read_control(struct msghdr *message, lb_datagram_t *datagram,
 			  uint32_t *drops)
 {
-	datagram->arrived_sec = lb_epoch_sec();
+	datagram->arrived_sec = lb_wall_sec();
 	for (struct cmsghdr *item = CMSG_FIRSTHDR(message); item;
 	     item = CMSG_NXTHDR(message, item)) {
 		struct timeval when;

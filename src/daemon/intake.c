@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "daemon/clock.h"
 #include "daemon/credential.h"
+#include "system/clock.h"
 
 /* Without munged each try is slow, and a backlog would outlast the outage. */
 #define MOST_WAIT_SEC 10.0
@@ -87,7 +87,7 @@ static lb_count_t _take(lb_daemon_t *daemon, const lb_datagram_t *datagram,
 	lb_signed_t message;
 	lb_count_t verdict;
 
-	if (lb_epoch_sec() - datagram->arrived_sec > MOST_WAIT_SEC)
+	if (lb_wall_sec() - datagram->arrived_sec > MOST_WAIT_SEC)
 		return REFUSE(LB_COUNT_LOST, "it has waited more than %g s",
 			      MOST_WAIT_SEC);
 	verdict = lb_credential_open(daemon, datagram->text, &message, err);

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/clock.h"
+#include "system/clock.h"
 
 #define QUIET_SEC 60.0
 #define LINE_BYTES 1024
@@ -93,7 +93,7 @@ void lb_count(lb_count_t kind, uint64_t more)
 
 void lb_complain(lb_count_t kind, const char *format, ...)
 {
-	double now_sec = lb_steady_sec();
+	double now_sec = lb_now_sec();
 	char text[LINE_BYTES];
 	uint64_t count;
 	va_list args;

@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Writes the load file, when there have been reports. */
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/clock.h"
 #include "daemon/daemon.h"
 #include "daemon/log.h"
+#include "formats/config/file.h"
+#include "system/clock.h"
 
 #define URGENT_SEC 0.1
 #define ROUTINE_SEC 2.0
@@ -23,18 +22,12 @@
 static int _replace(const char *path, mode_t mode, const char *text)
 {
 	char host[HOST_NAME_MAX + 1] = "";
-	char draft[PATH_MAX + sizeof(LB_LOAD_FILE "..new") + sizeof(host)];
-	bool done;
-	FILE *file;
+	char suffix[sizeof(host) + sizeof("..new")];
 
 	/* A backup controller's lbhoad writes to the same folder. */
 	gethostname(host, sizeof(host));
-	snprintf(draft, sizeof(draft), "%s.%s.new", path, host);
-	unlink(draft);
-	if (!(file = fopen(draft, "wxe")))
-		return -1;
-	done = !fchmod(fileno(file), mode) && fputs(text, file) >= 0;
-	return !fclose(file) && done ? rename(draft, path) : -1;
+	snprintf(suffix, sizeof(suffix), ".%s.new", host);
+	return lb_file_publish(path, suffix, mode, text);
 }
 
 /* Lets go of the lock while it writes. */
@@ -43,7 +36,7 @@ static void _publish(lb_daemon_t *daemon)
 	char path[PATH_MAX + sizeof(LB_LOAD_FILE)];
 	mode_t mode = daemon->site.private_nodes ? 0600 : 0644;
 	char *text = lb_roster_format(&daemon->roster, daemon->config,
-				      lb_epoch_sec());
+				      lb_wall_sec());
 	bool done;
 
 	snprintf(path, sizeof(path), "%s/" LB_LOAD_FILE,
@@ -81,12 +74,12 @@ void *lb_publisher_main(void *arg)
 		if (!daemon->unpublished) {
 			pthread_cond_wait(&daemon->wake_publisher,
 					  &daemon->lock);
-		} else if (lb_steady_sec() < due_sec) {
+		} else if (lb_now_sec() < due_sec) {
 			lb_daemon_wait(daemon, &daemon->wake_publisher,
 				       due_sec);
 		} else {
 			_publish(daemon);
-			last_sec = lb_steady_sec();
+			last_sec = lb_now_sec();
 		}
 	}
 	if (daemon->unpublished)

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "daemon/answer.h"
-#include "daemon/clock.h"
 #include "daemon/log.h"
 #include "formats/agent_report.h"
+#include "system/clock.h"
 
 #define MAX_CLIENTS 64
 #define CLIENT_SEC 10.0
@@ -79,7 +79,7 @@ static void _accept(lb_queries_t *queries, int listener)
 		*_make_room(queries) =
 			(client_t){.fd = fd,
 				   .address = lb_address_of(&peer.any),
-				   .since_sec = lb_steady_sec(),
+				   .since_sec = lb_now_sec(),
 				   .len = LB_MAX_DATAGRAM_BYTES};
 }
 
@@ -141,7 +141,7 @@ static bool _turn(lb_queries_t *queries)
 		if (clients[c].revents)
 			_serve(queries->daemon, client);
 		if (client->fd >= 0 &&
-		    lb_steady_sec() - client->since_sec > CLIENT_SEC)
+		    lb_now_sec() - client->since_sec > CLIENT_SEC)
 			_drop(client, "it is too slow");
 	}
 	for (unsigned a = 0; a < count; a++)

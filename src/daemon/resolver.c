@@ -3,8 +3,8 @@
 
 #include <netdb.h>
 
-#include "daemon/clock.h"
 #include "daemon/daemon.h"
+#include "system/clock.h"
 
 #define ROUTINE_SEC 3600.0
 #define WANTED_SEC 5.0
@@ -16,7 +16,7 @@ typedef struct {
 
 static lb_member_t *_next_due(const lb_roster_t *roster)
 {
-	double now_sec = lb_steady_sec();
+	double now_sec = lb_now_sec();
 	lb_member_t *due = NULL;
 
 	for (size_t n = 0; n < roster->count; n++) {
@@ -66,7 +66,7 @@ static void _resolve(lb_daemon_t *daemon, lb_member_t *member)
 		return;
 	if (answered || found.count > member->lookup.addresses.count)
 		member->lookup.addresses = found;
-	member->lookup.done_sec = lb_steady_sec();
+	member->lookup.done_sec = lb_now_sec();
 }
 
 void *lb_resolver_main(void *arg)
@@ -81,7 +81,7 @@ void *lb_resolver_main(void *arg)
 			_resolve(daemon, member);
 		else
 			lb_daemon_wait(daemon, &daemon->wake_resolver,
-				       lb_steady_sec() + LOOK_SEC);
+				       lb_now_sec() + LOOK_SEC);
 	}
 	return NULL;
 }

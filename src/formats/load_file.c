@@ -27,13 +27,6 @@
 #define USUAL_LINE_BYTES 320
 #define LEAST_LINE_BYTES 2
 
-static void _put_field(lb_pen_t *pen, const char *lead, double value,
-		       unsigned decimals)
-{
-	lb_put(pen, lead);
-	lb_put_number(pen, value, decimals);
-}
-
 static void _put_node(lb_pen_t *pen, const lb_measured_node_t *node)
 {
 	lb_put_clean(pen, node->name, MAX_NAME_BYTES - 1, " ,");
@@ -42,42 +35,36 @@ static void _put_node(lb_pen_t *pen, const lb_measured_node_t *node)
 
 		if (sample->life_sec > 0 &&
 		    lb_put_measure(pen, m, sample->value)) {
-			_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
-			_put_field(pen, ",", sample->life_sec, TIME_DECIMALS);
+			lb_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
+			lb_put_field(pen, ",", sample->life_sec, TIME_DECIMALS);
 		}
 	}
 	if (node->bench_speed > 0) {
-		_put_field(pen, " bench=", node->bench_speed,
-			   LB_MEASURE_DECIMALS);
-		_put_field(pen, ",", node->bench_confidence,
-			   LB_MEASURE_DECIMALS);
+		lb_put_field(pen, " bench=", node->bench_speed,
+			     LB_MEASURE_DECIMALS);
+		lb_put_field(pen, ",", node->bench_confidence,
+			     LB_MEASURE_DECIMALS);
 	}
-	_put_field(pen, " sent=", node->sent_sec, LB_MEASURE_DECIMALS);
+	lb_put_field(pen, " sent=", node->sent_sec, LB_MEASURE_DECIMALS);
 	lb_put(pen, "\n");
+}
+
+static void _put_file(lb_pen_t *pen, const void *subject)
+{
+	const lb_load_file_t *file = subject;
+
+	lb_put_field(pen, MAGIC, FORMAT_VERSION, 0);
+	lb_put_field(pen, " nodes=", (double) file->node_count, 0);
+	lb_put(pen, "\n");
+	for (size_t n = 0; n < file->node_count; n++)
+		_put_node(pen, &file->nodes[n]);
+	lb_put(pen, LAST_LINE);
 }
 
 char *lb_load_file_format(const lb_load_file_t *file)
 {
-	size_t room = (file->node_count + 1) * USUAL_LINE_BYTES;
-
-	for (;;) {
-		lb_pen_t pen = {malloc(room + 1), room, 0};
-
-		if (!pen.text)
-			return NULL;
-		_put_field(&pen, MAGIC, FORMAT_VERSION, 0);
-		_put_field(&pen, " nodes=", (double) file->node_count, 0);
-		lb_put(&pen, "\n");
-		for (size_t n = 0; n < file->node_count; n++)
-			_put_node(&pen, &file->nodes[n]);
-		lb_put(&pen, LAST_LINE);
-		if (pen.len <= room) {
-			pen.text[pen.len] = '\0';
-			return pen.text;
-		}
-		free(pen.text);
-		room = pen.len;
-	}
+	return lb_compose(_put_file, file,
+			  (file->node_count + 1) * USUAL_LINE_BYTES);
 }
 
 static bool _take_positive(lb_cursor_t *cursor, double *value)

@@ -3,6 +3,7 @@
 #include "formats/phrase.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/number.h"
@@ -68,6 +69,31 @@ void lb_put_number(lb_pen_t *pen, double value, unsigned decimals)
 		decimals--;
 	_put_char(pen, '.');
 	_put_digits(pen, part, decimals);
+}
+
+void lb_put_field(lb_pen_t *pen, const char *lead, double value,
+		  unsigned decimals)
+{
+	lb_put(pen, lead);
+	lb_put_number(pen, value, decimals);
+}
+
+char *lb_compose(void (*put)(lb_pen_t *pen, const void *subject),
+		 const void *subject, size_t room)
+{
+	for (;;) {
+		lb_pen_t pen = {malloc(room + 1), room, 0};
+
+		if (!pen.text)
+			return NULL;
+		put(&pen, subject);
+		if (pen.len <= room) {
+			pen.text[pen.len] = '\0';
+			return pen.text;
+		}
+		free(pen.text);
+		room = pen.len;
+	}
 }
 
 bool lb_take(lb_cursor_t *cursor, const char *text)

@@ -31,6 +31,16 @@ void lb_put_clean(lb_pen_t *pen, const char *text, size_t max_bytes,
 /* Rounded to at most 9 decimals, without trailing zeros. NAN becomes 0. */
 void lb_put_number(lb_pen_t *pen, double value, unsigned decimals);
 
+void lb_put_field(lb_pen_t *pen, const char *lead, double value,
+		  unsigned decimals);
+
+/*
+ * All that put() writes, with a NUL, for the caller to free; or NULL. It is
+ * called again if the text is longer than room.
+ */
+char *lb_compose(void (*put)(lb_pen_t *pen, const void *subject),
+		 const void *subject, size_t room);
+
 /* Each lb_take...() moves on only if it returns true. */
 typedef struct {
 	const char *at, *end;

@@ -27,46 +27,41 @@ static const char *const figure_keys[LB_QUANTITY_COUNT] = {
 	[LB_SPEED] = " speed=",
 	[LB_BANDWIDTH_BPS] = " bps="};
 
-static void _put_field(lb_pen_t *pen, const char *lead, double value,
-		       unsigned decimals)
-{
-	lb_put(pen, lead);
-	lb_put_number(pen, value, decimals);
-}
-
 static void _put_node(lb_pen_t *pen, const lb_node_status_t *node)
 {
 	lb_put_clean(pen, *node->name ? node->name : "?",
 		     sizeof(node->name) - 1, " ,");
 	lb_put(pen, node->asleep ? " asleep" : " awake");
-	_put_field(pen, " cpus=", node->cpus, 0);
-	_put_field(pen, " allowed=", node->allowed_cpus, 0);
-	_put_field(pen, " held=", node->held_cpus, 0);
-	_put_field(pen, " jobs=", node->job_count, 0);
+	lb_put_field(pen, " cpus=", node->cpus, 0);
+	lb_put_field(pen, " allowed=", node->allowed_cpus, 0);
+	lb_put_field(pen, " held=", node->held_cpus, 0);
+	lb_put_field(pen, " jobs=", node->job_count, 0);
 	for (size_t q = 0; q < LB_QUANTITY_COUNT; q++) {
 		const lb_figure_t *figure = &node->figures[q];
 
-		_put_field(pen, figure_keys[q], figure->value, DECIMALS);
+		lb_put_field(pen, figure_keys[q], figure->value, DECIMALS);
 		lb_put(pen, ",");
 		lb_put(pen, lb_source_name(figure->source));
-		_put_field(pen, ",", figure->at_sec, TIME_DECIMALS);
+		lb_put_field(pen, ",", figure->at_sec, TIME_DECIMALS);
 	}
-	_put_field(pen, " effective=", node->effective_speed, DECIMALS);
+	lb_put_field(pen, " effective=", node->effective_speed, DECIMALS);
 	lb_put(pen, " classes=");
 	lb_put(pen, lb_class_name(node->cpu_class));
 	lb_put(pen, ",");
 	lb_put(pen, lb_class_name(node->net_class));
-	_put_field(pen, " rise=", node->rise_busy, DECIMALS);
-	_put_field(pen, ",", node->rise_sec, TIME_DECIMALS);
+	lb_put_field(pen, " rise=", node->rise_busy, DECIMALS);
+	lb_put_field(pen, ",", node->rise_sec, TIME_DECIMALS);
 	lb_put(pen, "\n");
 }
 
-static void _put_status(lb_pen_t *pen, const lb_status_t *status)
+static void _put_status(lb_pen_t *pen, const void *subject)
 {
-	_put_field(pen, MAGIC, FORMAT_VERSION, 0);
-	_put_field(pen, "\nwritten=", status->written_sec, TIME_DECIMALS);
+	const lb_status_t *status = subject;
+
+	lb_put_field(pen, MAGIC, FORMAT_VERSION, 0);
+	lb_put_field(pen, "\nwritten=", status->written_sec, TIME_DECIMALS);
 	lb_put(pen, status->enforce ? " mode=enforce" : " mode=advise");
-	_put_field(pen, " nodes=", (double) status->node_count, 0);
+	lb_put_field(pen, " nodes=", (double) status->node_count, 0);
 	lb_put(pen, "\n");
 	for (size_t n = 0; n < status->node_count; n++)
 		_put_node(pen, &status->nodes[n]);
@@ -75,21 +70,8 @@ static void _put_status(lb_pen_t *pen, const lb_status_t *status)
 
 char *lb_status_format(const lb_status_t *status)
 {
-	size_t room = (status->node_count + 1) * USUAL_LINE_BYTES;
-
-	for (;;) {
-		lb_pen_t pen = {malloc(room + 1), room, 0};
-
-		if (!pen.text)
-			return NULL;
-		_put_status(&pen, status);
-		if (pen.len <= room) {
-			pen.text[pen.len] = '\0';
-			return pen.text;
-		}
-		free(pen.text);
-		room = pen.len;
-	}
+	return lb_compose(_put_status, status,
+			  (status->node_count + 1) * USUAL_LINE_BYTES);
 }
 
 static bool _number(lb_cursor_t *cursor, const char *lead, double *value)

@@ -22,10 +22,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "agent/clock.h"
 #include "agent/sampler.h"
 #include "agent/tally.h"
 #include "suite.h"
+#include "system/clock.h"
 
 #define STEP_SEC 2.0
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* lbhoa.conf and its kept copy. Each test runs in an empty folder. */
 
-#include <check.h>
 #include <ftw.h>
 #include <glob.h>
 #include <pthread.h>
@@ -11,8 +10,8 @@
 #include <unistd.h>
 
 #include "formats/config/config.h"
+#include "suite.h"
 
-#define COUNT(array) ((int) (sizeof(array) / sizeof((array)[0])))
 #define CONF "lbhoa.conf"
 #define KEPT "kept"
 #define DEFAULTS "enforce 3600 acs"
@@ -291,11 +290,11 @@ START_TEST(test_callers_at_once)
 	save("other", "Mode=advise\nNodeName=b[1-3]");
 	save("bad", "x");
 	reload();
-	for (int i = 0; i < COUNT(paths); i++)
+	for (size_t i = 0; i < COUNT(paths); i++)
 		ck_assert_int_eq(
 			pthread_create(&threads[i], NULL, load_often, paths[i]),
 			0);
-	for (int i = 0; i < COUNT(paths); i++)
+	for (size_t i = 0; i < COUNT(paths); i++)
 		ck_assert(!pthread_join(threads[i], &failure) && !failure);
 	ck_assert_int_eq(glob(KEPT ".*", 0, NULL, &drafts), GLOB_NOMATCH);
 }
@@ -348,12 +347,8 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("config");
 	TCase *cases = tcase_create("files");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_checked_fixture(cases, enter_folder, remove_folder);
 	tcase_add_loop_test(cases, test_good_file_and_its_kept_copy, 0,
 			    COUNT(good));
@@ -367,9 +362,5 @@ int main(void)
 	tcase_add_test(cases, test_unusable_copy);
 	tcase_add_test(cases, test_callers_at_once);
 	tcase_add_test(cases, test_random_files);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("config", cases);
 }

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The syntax of hints, by example. */
 
-#include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/hints/hints.h"
-
-#define COUNT(array) ((int) (sizeof(array) / sizeof((array)[0])))
+#include "suite.h"
 
 typedef struct {
 	const char *comment, *script, *expected;
@@ -247,12 +245,8 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("hints");
 	TCase *cases = tcase_create("syntax");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_loop_test(cases, test_good, 0, COUNT(good));
 	tcase_add_loop_test(cases, test_foreign_text_changes_nothing, 0,
 			    COUNT(foreign));
@@ -260,9 +254,5 @@ int main(void)
 	tcase_add_test(cases, test_comment_type);
 	tcase_add_test(cases, test_cut_script_is_not_misread);
 	tcase_add_test(cases, test_large_array);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("hints", cases);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Seeded random hints against a naive model, and random bytes. */
 
-#include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/hints/hints.h"
+#include "suite.h"
 
 #define INDEX_LIMIT 24
 #define ROUNDS 1000
@@ -240,17 +240,9 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("hints model");
 	TCase *cases = tcase_create("properties");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_test(cases, test_agrees_with_model);
 	tcase_add_test(cases, test_any_bytes);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("hints model", cases);
 }

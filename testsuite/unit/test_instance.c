@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The JSON of `lbhoa plan`, and the text that is made from it. */
 
-#include <check.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +8,7 @@
 #include "formats/instance.h"
 #include "formats/label.h"
 #include "formats/text.h"
-
-#define COUNT(array) ((int) (sizeof(array) / sizeof((array)[0])))
+#include "suite.h"
 
 /* The texts here have ' for ". */
 #define NODES "{'nodes':[{'speed':1}],"
@@ -155,21 +153,13 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("instance");
 	TCase *cases = tcase_create("reader");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_test(cases, test_every_field);
 	tcase_add_test(cases, test_every_cut_is_reported);
 	tcase_add_loop_test(cases, test_bad, 0, COUNT(bad));
 	tcase_add_test(cases, test_misspelt_optional_key);
 	tcase_add_loop_test(cases, test_label, 0, COUNT(labels));
 	tcase_add_test(cases, test_numbers_round_trip);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("instance", cases);
 }

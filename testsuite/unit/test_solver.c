@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The solver's contract, by example. */
 
-#include <check.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/solver/solver.h"
-
-#define COUNT(array) (sizeof(array) / sizeof(*(array)))
+#include "suite.h"
 
 static const lb_node_t three_nodes[] = {
 	{1, 1, NULL}, {1, 1, NULL}, {1, 1, NULL}};
@@ -379,12 +377,8 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("solver");
 	TCase *cases = tcase_create("contract");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_test(cases, test_three_tasks_all_paired);
 	tcase_add_test(cases, test_nothing_to_do);
 	tcase_add_test(cases, test_bad_numbers);
@@ -401,9 +395,5 @@ int main(void)
 	tcase_add_loop_test(cases, test_stops_by_the_clock, 0, 3);
 	tcase_add_test(cases, test_steps_are_repeatable_and_improve_on_greedy);
 	tcase_add_test(cases, test_equal_work_is_proven_without_search);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("solver", cases);
 }

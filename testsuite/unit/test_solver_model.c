@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Seeded random problems, checked against trying every assignment. */
 
-#include <check.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/solver/search.h"
+#include "suite.h"
 
 #define CASES 1500
 #define MAX_TASKS 8
@@ -402,19 +402,11 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("solver model");
 	TCase *cases = tcase_create("brute force");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 600);
 	tcase_add_test(cases, test_any_budget_is_truthful_and_no_limit_proves);
 	tcase_add_test(cases, test_never_worse_than_the_warm_start);
 	tcase_add_test(cases, test_each_exact_method_alone);
 	tcase_add_test(cases, test_exact_methods_agree);
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("solver model", cases);
 }

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Work files, comm files and --array values, as people save and type them. */
 
-#include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/comm_file.h"
 #include "formats/work_file.h"
-
-#define COUNT(array) ((int) (sizeof(array) / sizeof((array)[0])))
+#include "suite.h"
 
 #define INDEXED "1=120.5 2=30 5=1234 "
 #define ORDERED "120.5 30 1234 "
@@ -239,7 +237,7 @@ END_TEST
 /* Whatever is cut from a file, it is read or refused with a cause. */
 START_TEST(test_cut_files)
 {
-	const char *text = _i < COUNT(work_cases)
+	const char *text = (size_t) _i < COUNT(work_cases)
 				   ? work_cases[_i].text
 				   : comm_cases[_i - COUNT(work_cases)].text;
 	lb_tasks_t array;
@@ -267,21 +265,13 @@ END_TEST
 
 int main(void)
 {
-	Suite *suite = suite_create("tables");
 	TCase *cases = tcase_create("readers");
-	SRunner *runner = srunner_create(suite);
-	int failed;
 
-	tcase_set_timeout(cases, 120);
 	tcase_add_loop_test(cases, test_work, 0, COUNT(work_cases));
 	tcase_add_loop_test(cases, test_comm, 0, COUNT(comm_cases));
 	tcase_add_loop_test(cases, test_array, 0, COUNT(array_cases));
 	tcase_add_loop_test(cases, test_array_round_trip, 1, 256);
 	tcase_add_loop_test(cases, test_cut_files, 0,
 			    COUNT(work_cases) + COUNT(comm_cases));
-	suite_add_tcase(suite, cases);
-	srunner_run_all(runner, CK_NORMAL);
-	failed = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failed != 0;
+	return run_suite("tables", cases);
 }

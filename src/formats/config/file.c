@@ -51,22 +51,48 @@ char *lb_file_read(const char *path, size_t max_bytes, size_t *len)
 	return text;
 }
 
+/* Closes fd, and either renames the draft or removes it. */
+static int finish_draft(int fd, const char *draft, const char *path,
+			bool written)
+{
+	int cause;
+
+	if (!close(fd) && written && !rename(draft, path))
+		return 0;
+	cause = errno;
+	unlink(draft);
+	errno = cause;
+	return -1;
+}
+
 int lb_file_replace(const char *path, const char *text)
 {
 	char *draft;
-	bool done;
-	int fd;
+	int fd, rc = -1;
 
 	if (asprintf(&draft, "%s.XXXXXX", path) < 0)
 		return -1;
-	if ((fd = mkostemp(draft, O_CLOEXEC)) < 0) {
-		free(draft);
-		return -1;
-	}
-	done = dprintf(fd, "%s", text) >= 0 && !fsync(fd);
-	done = !close(fd) && done && !rename(draft, path);
-	if (!done)
-		unlink(draft);
+	if ((fd = mkostemp(draft, O_CLOEXEC)) >= 0)
+		rc = finish_draft(fd, draft, path,
+				  dprintf(fd, "%s", text) >= 0 && !fsync(fd));
 	free(draft);
-	return done ? 0 : -1;
+	return rc;
+}
+
+int lb_file_publish(const char *path, const char *suffix, mode_t mode,
+		    const char *text)
+{
+	char *draft;
+	int fd, rc = -1;
+
+	if (asprintf(&draft, "%s%s", path, suffix) < 0)
+		return -1;
+	unlink(draft);
+	if ((fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) >=
+	    0)
+		rc = finish_draft(fd, draft, path,
+				  !fchmod(fd, mode) &&
+					  dprintf(fd, "%s", text) >= 0);
+	free(draft);
+	return rc;
 }

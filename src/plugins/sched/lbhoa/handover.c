@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "controller/resources.h"
+#include "system/clock.h"
 
 /* Longer than the usual sched_min_interval of a busy site. */
 #define PASS_TIMEOUT_SEC 3.0

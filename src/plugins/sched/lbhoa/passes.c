@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "plugins/sched/lbhoa/handover.h"
+#include "system/clock.h"
 
 /* A pass that changed nothing is repeated once: it may have come too early. */
 #define REPEAT_SEC 1.2

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "core/planner/planner.h"
+#include "system/clock.h"
 
 /* The solver's time for one array, and for all of them in one round. */
 #define FIRST_PLAN_SEC 0.030

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "controller/resources.h"
 #include "plugins/sched/lbhoa/report.h"
+#include "system/clock.h"
 
 static const slurmctld_lock_t post_locks = {.job = WRITE_LOCK,
 					    .node = READ_LOCK};

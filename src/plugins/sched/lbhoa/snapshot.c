@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "controller/resources.h"
+#include "system/clock.h"
 
 typedef struct {
 	job_record_t *job;

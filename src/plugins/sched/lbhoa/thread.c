@@ -8,8 +8,8 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
-#include "controller/clock.h"
 #include "plugins/sched/lbhoa/thread.h"
+#include "system/clock.h"
 
 /* Forecasts age even when nothing happens. */
 #define TICK_SEC 1.0

@@ -2,8 +2,8 @@
 
 #include "plugins/select/adaptive/for_planner.h"
 
-#include "controller/clock.h"
 #include "plugins/select/adaptive/nodes.h"
+#include "system/clock.h"
 
 lb_settings_t *lb_hold_settings(void)
 {

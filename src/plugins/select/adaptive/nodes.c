@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-#include "controller/clock.h"
 #include "core/knowledge/charges.h"
 #include "plugins/select/adaptive/agents.h"
 #include "plugins/select/adaptive/former.h"
 #include "plugins/select/adaptive/request.h"
 #include "plugins/select/adaptive/sources.h"
+#include "system/clock.h"
 
 #pragma weak job_list
 #pragma weak node_record_count

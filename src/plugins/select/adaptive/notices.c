@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
-#include "controller/clock.h"
 #include "plugins/select/adaptive/for_planner.h"
+#include "system/clock.h"
 
 #define FIRST_PLAN_WAIT_SEC 1.0
 /* Past this many, the planner takes the times from the job records. */

@@ -2,11 +2,9 @@
 
 #include "plugins/select/adaptive/publish.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
-#include "controller/clock.h"
+#include "formats/config/file.h"
 #include "plugins/select/adaptive/nodes.h"
+#include "system/clock.h"
 
 #pragma weak node_record_count
 
@@ -74,21 +72,6 @@ void lb_publisher_copy(lb_publisher_t *publisher, bool changed)
 	publisher->behind = false;
 }
 
-/* It is only a view, so it is not worth an fsync(). */
-static bool _replace(const char *path, mode_t mode, const char *text)
-{
-	char *draft = xstrdup_printf("%s.new", path);
-	int fd = open(draft,
-		      O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW,
-		      0600);
-	bool done =
-		fd >= 0 && !fchmod(fd, mode) && dprintf(fd, "%s", text) >= 0;
-
-	done = fd >= 0 && !close(fd) && done && !rename(draft, path);
-	xfree(draft);
-	return done;
-}
-
 void lb_publisher_write(lb_publisher_t *publisher)
 {
 	char *text;
@@ -97,7 +80,8 @@ void lb_publisher_write(lb_publisher_t *publisher)
 	if (!publisher->status.nodes)
 		return;
 	text = lb_status_format(&publisher->status);
-	done = text && _replace(publisher->path, publisher->mode, text);
+	done = text &&
+	       !lb_file_publish(publisher->path, ".new", publisher->mode, text);
 	if (!done && !publisher->failing)
 		error("lbhoa: cannot write %s: %m", publisher->path);
 	publisher->failing = !done;

@@ -2,7 +2,7 @@
 
 #include "plugins/select/adaptive/request.h"
 
-#include "controller/clock.h"
+#include "system/clock.h"
 
 #pragma weak node_record_count
 #pragma weak node_record_table_ptr

@@ -7,10 +7,10 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
-#include "controller/clock.h"
 #include "plugins/select/adaptive/agents.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
+#include "system/clock.h"
 
 #pragma weak slurmctld_config
 

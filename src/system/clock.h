@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The clocks that both plugins read. */
+/* Clocks, in seconds. */
 
-#ifndef LBHOA_CONTROLLER_CLOCK_H
-#define LBHOA_CONTROLLER_CLOCK_H
+#ifndef LBHOA_SYSTEM_CLOCK_H
+#define LBHOA_SYSTEM_CLOCK_H
 
 #include <time.h>
 

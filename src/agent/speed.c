@@ -18,8 +18,12 @@ static bool quiet(const lb_sample_t *sample)
 bool lb_speed_due(const lb_speed_t *speed, const lb_sample_t *sample,
 		  double now_sec)
 {
-	return speed->runs < LB_SPEED_RESULTS ||
-	       (now_sec >= speed->due_sec && quiet(sample));
+	if (speed->runs < LB_SPEED_RESULTS)
+		return true;
+	if (quiet(sample))
+		return now_sec >= speed->due_sec;
+	/* A node that is never quiet must not be known by its start alone. */
+	return speed->confidence < 1 && now_sec >= speed->due_sec + RARELY_SEC;
 }
 
 void lb_speed_record(lb_speed_t *speed, const lb_sample_t *sample,
@@ -27,9 +31,12 @@ void lb_speed_record(lb_speed_t *speed, const lb_sample_t *sample,
 {
 	speed->results[speed->runs++ % LB_SPEED_RESULTS] = result;
 	speed->due_sec =
-		now_sec +
-		(speed->runs <= LB_SPEED_RESULTS ? SOON_SEC : RARELY_SEC);
-	speed->confidence = quiet(sample) ? 1 : BUSY_CONFIDENCE;
+		now_sec + (speed->runs <= LB_SPEED_RESULTS || !quiet(sample)
+				   ? SOON_SEC
+				   : RARELY_SEC);
+	/* The best result counts, and no busy run pushes a quiet one out. */
+	speed->confidence =
+		fmax(speed->confidence, quiet(sample) ? 1 : BUSY_CONFIDENCE);
 }
 
 double lb_speed_value(const lb_speed_t *speed, const lb_sample_t *sample)

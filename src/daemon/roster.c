@@ -10,8 +10,8 @@
 #include "core/knowledge/speeds.h"
 
 #define GROWTH 1024
-/* Below this the default speed is the better guess. */
-#define LEAST_SPEED_CONFIDENCE 0.5
+/* Below this the benchmark ran on a busy node. */
+#define QUIET_CONFIDENCE 0.5
 #define MOST_STAMP_SEC 1e12
 
 int lb_roster_add(lb_roster_t *roster, const char *name, const char *node_addr,
@@ -111,12 +111,12 @@ static int _scale_speeds(lb_roster_t *roster, const lb_config_t *config,
 		const lb_node_config_t *given =
 			lb_config_node(config, member->name);
 
-		if (bench->confidence >= LEAST_SPEED_CONFIDENCE &&
-		    lb_fact_confidence(bench, now_sec) > 0)
+		if (lb_fact_confidence(bench, now_sec) > 0)
 			speeds[count++] = (lb_node_speed_t){
 				bench->sample.value,
 				given->speed_given ? given->speed : 0,
-				member->speed, n};
+				member->speed, n,
+				bench->confidence < QUIET_CONFIDENCE};
 		member->speed = 0;
 	}
 	lb_speeds_scale(speeds, count);

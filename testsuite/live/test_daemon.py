@@ -160,3 +160,8 @@ def test_speeds_are_relative_and_survive_a_restart(cluster):
     daemon.start().tell("n1", speed=500, confidence=1)
     assert "cut short" in daemon.events("bad_load_file")[0]["message"]
     daemon.wait_for_published("speed", {"n1": 1})
+
+    # Nodes that have never been quiet. The scale is still that of n3.
+    daemon.tell("n2", speed=400, confidence=0.3)
+    daemon.tell("n3", speed=125, confidence=0.3)
+    daemon.wait_for_published("speed", {"n1": 24, "n2": 24, "n3": 6})

@@ -183,6 +183,23 @@ START_TEST(test_the_benchmark_waits_for_quiet)
 }
 END_TEST
 
+START_TEST(test_only_a_node_never_seen_quiet_is_measured_busy)
+{
+	lb_speed_t speed = {0};
+	bool once_quiet = _i < LB_SPEED_RESULTS;
+
+	for (int sec = 0; sec < 3600; sec++) {
+		sample.values[LB_JOBS_SHARE] = !(once_quiet && sec == _i);
+		if (lb_speed_due(&speed, &sample, sec))
+			lb_speed_record(&speed, &sample, sec, sec < 60 ? 1 : 2);
+	}
+	ck_assert_int_eq(speed.confidence == 1, once_quiet);
+	ck_assert_uint_eq(speed.runs, LB_SPEED_RESULTS + (once_quiet ? 0 : 3));
+	ck_assert_double_eq(lb_speed_value(&speed, &sample),
+			    once_quiet ? 1 : 2);
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("pace");
@@ -195,5 +212,8 @@ int main(void)
 			    0, 2);
 	tcase_add_test(cases, test_shares_fit_the_node);
 	tcase_add_test(cases, test_the_benchmark_waits_for_quiet);
+	tcase_add_loop_test(cases,
+			    test_only_a_node_never_seen_quiet_is_measured_busy,
+			    0, LB_SPEED_RESULTS + 1);
 	return run_suite("agent pace", cases);
 }

@@ -15,6 +15,7 @@
 
 static lb_facts_t facts;
 static double bench[MAX_NODES], configured[MAX_NODES], speed[MAX_NODES];
+static bool disturbed[MAX_NODES];
 static lb_stamps_t stamps;
 
 static void learn(lb_measure_t measure, double value, double confidence,
@@ -75,8 +76,8 @@ static void scale(size_t count)
 	lb_node_speed_t all[MAX_NODES];
 
 	for (size_t n = 0; n < count; n++)
-		all[n] =
-			(lb_node_speed_t){bench[n], configured[n], speed[n], n};
+		all[n] = (lb_node_speed_t){bench[n], configured[n], speed[n], n,
+					   disturbed[n]};
 	lb_speeds_scale(all, count);
 	for (size_t n = 0; n < count; n++)
 		speed[all[n].node] = all[n].speed;
@@ -107,6 +108,24 @@ START_TEST(equal_hardware_is_exactly_equal_and_steady)
 			ck_assert(count < 100 || speed[c] == first[c]);
 		}
 	}
+}
+END_TEST
+
+START_TEST(load_neither_splits_a_class_nor_hides_one)
+{
+	srand48(_i);
+	for (size_t n = 0; n < 90; n++) {
+		/* From all nodes busy to few. */
+		disturbed[n] = drand48() * _i < 1;
+		bench[n] = noisy(100 * pow(2, (double) (n % 3)), 0.01) *
+			   (disturbed[n] ? 1 - 0.3 * drand48() : 1);
+	}
+	scale(90);
+	for (size_t n = 0; n < 90; n++)
+		ck_assert(speed[n] == speed[n % 3]);
+	ck_assert_double_eq_tol(speed[0], 0.5, 0.05);
+	ck_assert(speed[1] == 1);
+	ck_assert_double_eq_tol(speed[2], 2, 0.2);
 }
 END_TEST
 
@@ -210,5 +229,7 @@ int main(void)
 	tcase_add_test(cases, no_stamp_is_accepted_twice);
 	tcase_add_loop_test(cases, a_clock_that_steps_back_costs_one_report, 0,
 			    COUNT(steps_sec));
+	tcase_add_loop_test(cases, load_neither_splits_a_class_nor_hides_one, 0,
+			    8);
 	return run_suite("facts", cases);
 }

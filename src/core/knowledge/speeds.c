@@ -9,6 +9,8 @@
 #define SAME_CLASS 1.05
 #define STAYS_IN_CLASS 1.08
 #define SAME_RESULT 1.02
+/* What a busy node's lower clock and shared cores are taken to cost at most. */
+#define MOST_DISTURBANCE 1.5
 #define CENTRING_STEPS 3
 /* As for Speed=. */
 #define LEAST_SPEED 1e-3
@@ -36,6 +38,35 @@ static int _by_unit(const void *left, const void *right)
 	const lb_node_speed_t *a = left, *b = right;
 
 	return _compare(b->configured / b->bench, a->configured / a->bench);
+}
+
+/* A disturbed node that is a little faster than a class still comes before it.
+ */
+static double _place(const lb_node_speed_t *node)
+{
+	return node->disturbed ? node->bench / SAME_CLASS : node->bench;
+}
+
+static int _by_place(const void *left, const void *right)
+{
+	return _compare(_place(left), _place(right));
+}
+
+/*
+ * Load only slows the benchmark. Taken as it is, it would split equal hardware
+ * into classes; ignored, it would hide a node that is much faster or slower.
+ */
+static void _excuse_disturbed(lb_node_speed_t *speeds, size_t count)
+{
+	double above = INFINITY;
+
+	qsort(speeds, count, sizeof(*speeds), _by_place);
+	for (size_t n = count; n--;) {
+		if (speeds[n].disturbed &&
+		    above <= speeds[n].bench * MOST_DISTURBANCE)
+			speeds[n].bench = above;
+		above = speeds[n].bench;
+	}
 }
 
 static bool _belongs(const lb_node_speed_t *node, const lb_node_speed_t *centre)
@@ -121,6 +152,7 @@ void lb_speeds_scale(lb_node_speed_t *speeds, size_t count)
 
 	if (!count)
 		return;
+	_excuse_disturbed(speeds, count);
 	qsort(speeds, count, sizeof(*speeds), _by_bench);
 	_form_classes(speeds, count);
 	if (!(unit = _configured_unit(speeds, count)))

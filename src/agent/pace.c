@@ -48,6 +48,7 @@ void lb_pace_add(lb_pace_t *pace, const lb_sample_t *sample)
 	double *steady = pace->steady;
 
 	pace->capacity_cpus = sample->capacity_cpus;
+	pace->under_quota = isfinite(sample->quota_cpus);
 	for (int i = 0; i < LB_MEASURE_COUNT; i++) {
 		pace->recent[i][slot] = sample->values[i];
 		steady[i] = pace->samples < LB_PACE_SAMPLES
@@ -83,7 +84,8 @@ static double large_change(const lb_pace_t *pace, lb_measure_t measure)
 	case LB_JOBS_SHARE:
 		return 0.25;
 	case LB_JOBS_THREADS:
-		return fmax(1, 0.25 * sent);
+		/* Without a quota they only repeat the share. */
+		return pace->under_quota ? fmax(1, 0.25 * sent) : INFINITY;
 	case LB_MEM_AVAILABLE_MB:
 		return fmax(32, 0.2 * fmax(now, sent));
 	case LB_NET_BPS:

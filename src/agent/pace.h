@@ -18,7 +18,7 @@ typedef struct {
 	double steady[LB_MEASURE_COUNT], sent[LB_MEASURE_COUNT];
 	double capacity_cpus, heartbeat_sec;
 	unsigned long samples;
-	bool has_sent;
+	bool has_sent, under_quota;
 } lb_pace_t;
 
 void lb_pace_add(lb_pace_t *pace, const lb_sample_t *sample);

@@ -127,6 +127,10 @@ static void split_cpu(lb_sampler_t *sampler, const lb_cpu_t *cpu,
 		sampler->proven_share = other_share;
 	sample->values[LB_OTHER_SHARE] = other_share;
 	sample->values[LB_JOBS_SHARE] = jobs_sec / offered_sec;
+	/* slurm.conf may give the node more CPUs than it has. */
+	if (!isfinite(sample->quota_cpus))
+		sample->values[LB_JOBS_THREADS] =
+			cpu->capacity_cpus * jobs_sec / offered_sec;
 }
 
 void lb_sampler_take(lb_sampler_t *sampler, double now_sec, double own_sec,

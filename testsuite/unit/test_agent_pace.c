@@ -65,6 +65,8 @@ START_TEST(test_a_change_takes_three_samples)
 	double to = changes[_i].to;
 
 	sample.capacity_cpus = changes[_i].cpus;
+	if (measure == LB_JOBS_THREADS)
+		sample.quota_cpus = changes[_i].cpus;
 	sample.values[measure] = changes[_i].from;
 	step_to_report();
 	sample.values[measure] = to;

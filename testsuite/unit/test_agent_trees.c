@@ -103,6 +103,12 @@ static void check_sample(char *words, const char *tree, int line)
 
 	own_sec += own ? strtod(own + 4, NULL) : 0;
 	sample = take();
+	if (!isfinite(sample.quota_cpus) &&
+	    !isnan(sample.values[LB_JOBS_SHARE]))
+		ck_assert_double_eq_tol(sample.values[LB_JOBS_THREADS],
+					sample.values[LB_JOBS_SHARE] *
+						sample.capacity_cpus,
+					1e-6);
 	while ((key = strsep(&words, "=")) && words) {
 		const char *text = strsep(&words, " ");
 		double expected = strtod(text, NULL), got;

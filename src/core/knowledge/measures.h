@@ -9,8 +9,8 @@ typedef enum {
 	LB_OTHER_SHARE, /* used by everything but Slurm and its jobs */
 	LB_JOBS_SHARE,
 	/*
-	 * How many of the jobs' threads want to run. Only under a quota, where
-	 * one thread can use it all.
+	 * How many CPUs the jobs keep busy; under a quota, which one thread can
+	 * use up, how many of their threads want to run.
 	 */
 	LB_JOBS_THREADS,
 	LB_MEM_AVAILABLE_MB,

@@ -20,7 +20,7 @@ const char lb_options_help[] =
 	"Measure this node's load and speed, and report them to lbhoad.\n"
 	"\n"
 	"  --server HOST[:PORT]  where lbhoad runs; may be repeated (default: each\n"
-	"                        SlurmctldHost in slurm.conf, port 6837)\n"
+	"                        SlurmctldHost in slurm.conf, at DaemonPort)\n"
 	"  --node NAME           the node's name in Slurm (default: short host name)\n"
 	"  --source ADDRESS      send from this IP address\n"
 	"  --munge-socket PATH   munged's socket\n"
@@ -42,7 +42,7 @@ int lb_options_add_server(lb_options_t *options, const char *text,
 			  lb_error_t *err)
 {
 	const char *host = text, *end = strchrnul(text, ':'), *rest = end;
-	uint32_t port = LB_DEFAULT_PORT;
+	uint32_t port = options->default_port;
 	lb_endpoint_t server = {0};
 
 	if (*text == '[' && strchr(text, ']')) {
@@ -168,7 +168,7 @@ int lb_options_parse(int argc, char **argv, lb_options_t *options,
 	};
 	char host[LB_REPORT_NAME_BYTES] = "";
 
-	*options = (lb_options_t){.root = "/"};
+	*options = (lb_options_t){.root = "/", .default_port = LB_DEFAULT_PORT};
 	for (;;) {
 		const char *word = argv[optind];
 		int option = getopt_long(argc, argv, "+:h", known, NULL);

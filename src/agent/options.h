@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
 	lb_endpoint_t servers[LB_MAX_SERVERS];
 	size_t server_count;
+	unsigned default_port; /* for a server added without one */
 	char node[LB_REPORT_NAME_BYTES];
 	char munge_socket[108];		/* empty for munge's own default */
 	struct sockaddr_storage source; /* AF_UNSPEC if not given */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "formats/config/config.h"
 #include "formats/config/lines.h"
 
 static const char *find_file(void)
@@ -82,6 +83,7 @@ int lb_slurm_conf_read(lb_options_t *options, lb_error_t *err)
 	if (!path)
 		return lb_fail(
 			err, "found no slurm.conf, and SLURM_CONF is not set");
+	options->default_port = lb_config_port_beside(path);
 	rc = lb_lines_read(&lines, path, err);
 	for (size_t i = 0; !rc && i < lines.count; i++)
 		rc = read_line(options, &lines.items[i], err);

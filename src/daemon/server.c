@@ -65,6 +65,22 @@ static int _listen(server_t *server, const lb_addresses_t *addresses,
 	return 0;
 }
 
+/* Debian's /etc/hosts gives a host's own name a loopback address. */
+static void _warn_if_unreachable(const lb_addresses_t *addresses)
+{
+	for (unsigned a = 0; a < addresses->count; a++) {
+		const struct in6_addr *address = &addresses->of[a];
+
+		if (IN6_IS_ADDR_V4MAPPED(address)
+			    ? address->s6_addr[12] != IN_LOOPBACKNET
+			    : !IN6_IS_ADDR_LOOPBACK(address))
+			return;
+	}
+	lb_log("loopback",
+	       "SlurmctldHost has only a loopback address here, which agents "
+	       "on other hosts cannot reach: give --listen another");
+}
+
 /* Only a failure of the first listening is fatal. */
 static int _follow_config(server_t *server, lb_error_t *err)
 {
@@ -91,9 +107,12 @@ static int _follow_config(server_t *server, lb_error_t *err)
 		return lb_fail(
 			err, "run lbhoad as SlurmUser (uid %u), not as uid %u",
 			site.slurm_uid, geteuid());
-	if (_find_addresses(server, &site, &addresses, err))
+	if (_find_addresses(server, &site, &addresses, err) ||
+	    _listen(server, &addresses, port, err))
 		return -1;
-	return _listen(server, &addresses, port, err);
+	if (!server->options->listen)
+		_warn_if_unreachable(&server->listeners.addresses);
+	return 0;
 }
 
 /* Returns whether to stop. */

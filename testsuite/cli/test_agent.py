@@ -210,6 +210,19 @@ def test_reports_reach_each_server_and_follow_the_quota(spawn, munge, container)
     assert agent.wait() == 0
 
 
+def test_follows_the_daemon_port(spawn, munge, container, tmp_path):
+    munge.start()
+    with listen() as server:
+        files = {
+            "slurm.conf": f"SlurmctldHost=ctl(127.0.0.1) AuthInfo={munge.socket}",
+            "lbhoa.conf": f"DaemonPort={server.getsockname()[1]}",
+        }
+        write(tmp_path, files)
+        env = {**os.environ, "SLURM_CONF": tmp_path / "slurm.conf"}
+        spawn(AGENT, "--root", container, env=env)
+        assert munge.decode(server.recv(2000))["mb"] == "4096"
+
+
 def test_takes_slurm_conf_and_outlives_munged(spawn, munge, container, tmp_path):
     """Each attempt that fails in between adds nothing to the log."""
     host = f"127.68.{os.getpid() >> 8 & 255}.{os.getpid() % 250 + 1}"

@@ -118,6 +118,7 @@ def test_follows_addresses_and_the_port(cluster):
     def verdict(node, source):
         return daemon.verdict(daemon.sign(report(node)), source)
 
+    assert "--listen" in daemon.wait_for_event("loopback")["message"]
     slurm.scontrol("update", "nodename=n2", "nodeaddr=127.0.0.2")
     slurm.wait_for(lambda: verdict("n2", "127.0.0.2") == "accepted")
     assert verdict("n1", "127.0.0.2") == "wrong_address"

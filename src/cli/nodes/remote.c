@@ -9,28 +9,10 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "formats/agent_report.h"
 #include "formats/config/config.h"
 
 #define CONNECT_SEC 3
 #define SILENCE_SEC 10
-
-/* A fault in lbhoa.conf is the controller's to report. */
-static unsigned find_port(void)
-{
-	const char *conf = getenv("SLURM_CONF");
-	const char *slash = conf ? strrchr(conf, '/') : NULL;
-	char path[PATH_MAX];
-	lb_config_t *config;
-	unsigned port;
-
-	snprintf(path, sizeof(path), "%.*slbhoa.conf",
-		 slash ? (int) (slash + 1 - conf) : 0, slash ? conf : "");
-	config = lb_config_load(path, NULL);
-	port = config ? config->daemon_port : LB_DEFAULT_PORT;
-	lb_config_free(config);
-	return port;
-}
 
 /* Only SlurmUser can open it, whoever may be listening on the port. */
 static char *sign(const lb_site_t *site, lb_error_t *err)
@@ -147,7 +129,7 @@ static int ask(const lb_site_t *site, const char *host, unsigned port,
 
 int lb_remote_nodes(const lb_site_t *site, lb_text_t *text, lb_error_t *err)
 {
-	unsigned port = find_port();
+	unsigned port = lb_config_port_beside(getenv("SLURM_CONF"));
 	lb_error_t cause = {""};
 
 	for (unsigned c = 0; c < site->address_count; c++)

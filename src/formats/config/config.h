@@ -57,6 +57,12 @@ typedef struct {
 lb_config_t *lb_config_load(const char *path, lb_error_t *err);
 
 /*
+ * The DaemonPort of the lbhoa.conf beside slurm_conf, which may be NULL. A bad
+ * file gives the default: its fault is the controller's to report.
+ */
+unsigned lb_config_port_beside(const char *slurm_conf);
+
+/*
  * As lb_config_load(), and keeps a copy of each good file at keep_path. For a
  * bad file it sets err and returns the kept copy, or NULL if there is none.
  * Otherwise err's text is empty, unless the copy could not be written.

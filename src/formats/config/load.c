@@ -4,11 +4,14 @@
 #include "formats/config/config.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/agent_report.h"
 #include "formats/config/file.h"
 #include "formats/config/parse.h"
 
@@ -62,6 +65,22 @@ lb_config_t *lb_config_load(const char *path, lb_error_t *err)
 {
 	return is_absent(path) ? load_defaults(err)
 			       : load_file(path, NULL, err);
+}
+
+unsigned lb_config_port_beside(const char *slurm_conf)
+{
+	const char *slash = slurm_conf ? strrchr(slurm_conf, '/') : NULL;
+	char path[PATH_MAX];
+	lb_config_t *config;
+	unsigned port;
+
+	snprintf(path, sizeof(path), "%.*slbhoa.conf",
+		 slash ? (int) (slash + 1 - slurm_conf) : 0,
+		 slash ? slurm_conf : "");
+	config = lb_config_load(path, NULL);
+	port = config ? config->daemon_port : LB_DEFAULT_PORT;
+	lb_config_free(config);
+	return port;
 }
 
 /* Empty files and other formats do not count as a kept copy. */

@@ -83,6 +83,7 @@ class Cluster:
         since = time.time()
         compose.run(self.project, built, slurm, ["up", "-d"])
         image.remove_older(built)
+        self._wait_for_home()
         if not self.run(
             "controller", "find", "/etc/slurm", "-name", "slurm.conf"
         ).stdout:
@@ -242,6 +243,13 @@ class Cluster:
                 what, hosts = awaited
                 raise self._fault(f"waited {READY_TIMEOUT_SEC} s for {what}", *hosts)
             time.sleep(0.5)
+
+    def _wait_for_home(self) -> None:
+        """Commands start in it, and the controller makes it at its first start."""
+        script = f"until [ -e {HOME} ]; do sleep 0.1; done"
+        line = "exec", self.container("controller"), "timeout", "60", "sh", "-c", script
+        if engine.docker(*line, check=False).returncode:
+            raise self._fault("the controller did not start", "controller")
 
     def _unregistered(self) -> tuple[str, list[str]] | None:
         """What is awaited, and the hosts whose logs may tell why."""

@@ -11,7 +11,7 @@ from dockercluster.engine import TOP
 from evaluation.command import in_turn
 from evaluation.inputs import Input
 from evaluation.scenarios import BEST, FULL, LBHOA, QUICK, QUOTAS, SCENARIOS, STOCK
-from evaluation.trial import read_output
+from evaluation.trial import Outcome, granted_share, read_output
 from evaluation.workloads import Array, Job, Stream
 from evaluation.workspace import SCRIPTS
 
@@ -70,6 +70,13 @@ def test_each_setup_goes_first_in_turn():
     turns = [(r, c.name) for _, r, c in in_turn([SCENARIOS["array"]], 3)]
     assert len(set(turns)) == 9
     assert turns[::3] == [(1, "stock"), (2, "best"), (3, "lbhoa")]
+
+
+def test_an_idle_node_is_not_taken_for_a_starved_one():
+    jobs = [{"nodes": [n], "start": 0, "end": end} for n, end in (("a", 2), ("b", 8))]
+    for a, b, granted in (0.25, 1, 1), (0.1, 0.4, 0.4):
+        outcome = Outcome(jobs, [], {"a": a, "b": b}, False)
+        assert granted_share(outcome, {"a": 0.6, "b": 0.1}) == pytest.approx(granted)
 
 
 JOB = Job("j", "cpu", 1, Input("in.fa", ["a 1", "a 1", "b 2"]))

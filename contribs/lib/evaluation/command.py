@@ -16,11 +16,12 @@ from .inputs import Inputs
 from .results import Results, summary
 from .scenarios import FULL, QUICK, SCENARIOS, SMOKE, Contender, Scenario, Size
 from .stage import Stage, borrow
-from .trial import Outcome, run_trial
+from .trial import Outcome, granted_share, run_trial
 from .workloads import Array, Stream, Workload
 from .workspace import Workspace, open_workspace
 
 MAX_REPEATS = 100  # of `lbhoa report`
+LEAST_GRANTED_SHARE = 0.8
 
 
 def _scenarios(text: str) -> list[Scenario]:
@@ -161,6 +162,12 @@ class Evaluation:
             if failures := self._cluster.failures(since):
                 raise ClusterError(f"during {name}: {'; '.join(failures)}")
             self._say(f"{title}: {_score(scenario, outcome)}")
+            granted = granted_share(outcome, scenario.quotas)
+            if not scenario.is_stream and granted < LEAST_GRANTED_SHARE:
+                self._warn(
+                    f"In {name}, busy nodes got only {granted:.0%} of their quotas:"
+                    " the machine had other work, so do not trust this run."
+                )
             if contender.feeds and not outcome.load_was_fed:
                 self._warn(f"In {name}, the script did not see the outside load.")
             self._results.add_run(scenario, contender, repeat, outcome, speeds)

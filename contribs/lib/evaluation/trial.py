@@ -32,6 +32,13 @@ class Outcome:
     load_was_fed: bool
 
 
+def granted_share(outcome: Outcome, quotas: Mapping[str, float]) -> float:
+    """Of the CPU time that an array's tasks were due, what the nodes got."""
+    due_sec = sum(quotas[j["nodes"][0]] * (j["end"] - j["start"]) for j in outcome.jobs)
+    cores = sum(quotas[node] * used for node, used in outcome.cpu_used.items())
+    return float(cores * max(job["end"] for job in outcome.jobs) / due_sec)
+
+
 def read_output(job: Job, job_id: str, text: str) -> tuple[str, float, float]:
     """The node, start and end, if the job gave the right answer."""
     lines = text.splitlines()

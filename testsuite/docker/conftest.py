@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""One Docker cluster for all these tests, apart from any that the user has up."""
+
+import os
+import zlib
+
+import pytest
+
+from dockercluster import HOSTS, Cluster, engine
+
+pytest.register_assert_rewrite("docker_support")
+
+from docker_support import command, loaded, queue_is_empty, wait_for  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def running():
+    cluster = Cluster(f"lbhoa-test-{zlib.crc32(bytes(engine.TOP)):08x}")
+    cluster.down()
+    try:
+        version = os.environ.get("LBHOA_TEST_SLURM", "22.05")
+        up = command(cluster.project, "up", "--slurm", version)
+        assert up.returncode == 0, up.stderr
+        yield cluster
+    finally:
+        cluster.down()
+
+
+@pytest.fixture
+def slurm(running):
+    """The cluster, with no jobs or load. The test fails if a daemon dies."""
+    before = running.failures()
+    wait_for("quiet nodes", lambda: not loaded(running))
+    yield running
+    running.run("login", "scancel", "--me")
+    wait_for("an empty queue", lambda: queue_is_empty(running))
+    assert running.failures() == before
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = (yield).get_result()
+    if report.failed and (cluster := item.funcargs.get("running")):
+        for host in HOSTS:
+            report.sections.append((host, engine.tail(cluster.log(host), 12)))
+        nodes = cluster.run("login", "lbhoa", "nodes", check=False)
+        report.sections.append(("lbhoa nodes", nodes.stdout + nodes.stderr))

@@ -48,7 +48,12 @@ START_TEST(test_three_tasks_all_paired)
 {
 	const double work_sec[] = {1, 1, 1};
 	const lb_pair_t pairs[] = {{0, 1, 1}, {0, 2, 1}, {1, 2, 1}};
-	lb_problem_t p = {three_nodes, 2, work_sec, 3, pairs, 3, NULL, 0, 0};
+	lb_problem_t p = {.nodes = three_nodes,
+			  .node_count = 2,
+			  .work_sec = work_sec,
+			  .task_count = 3,
+			  .pairs = pairs,
+			  .pair_count = 3};
 
 	expect_optimum(&p, &unlimited, 3);
 }
@@ -76,7 +81,14 @@ START_TEST(test_bad_numbers)
 	lb_node_t node = {1, 2, ready_sec};
 	lb_pair_t pair = {0, 1, 1};
 	lb_anchor_t anchor = {0, 0, 1};
-	lb_problem_t p = {&node, 1, work_sec, 2, &pair, 1, &anchor, 1, 0};
+	lb_problem_t p = {.nodes = &node,
+			  .node_count = 1,
+			  .work_sec = work_sec,
+			  .task_count = 2,
+			  .pairs = &pair,
+			  .pair_count = 1,
+			  .anchors = &anchor,
+			  .anchor_count = 1};
 	const struct {
 		double *field;
 		const char *text;
@@ -115,7 +127,14 @@ START_TEST(test_bad_counts_and_indices)
 	lb_node_t node = {1, 1, NULL};
 	lb_pair_t pair = {0, 1, 1};
 	lb_anchor_t anchor = {0, 0, 1};
-	lb_problem_t p = {&node, 1, work_sec, 2, &pair, 1, &anchor, 1, 0};
+	lb_problem_t p = {.nodes = &node,
+			  .node_count = 1,
+			  .work_sec = work_sec,
+			  .task_count = 2,
+			  .pairs = &pair,
+			  .pair_count = 1,
+			  .anchors = &anchor,
+			  .anchor_count = 1};
 	const struct {
 		uint32_t *field, value;
 		const char *text;
@@ -153,11 +172,12 @@ START_TEST(test_huge_slots)
 	static lb_node_t nodes[20000];
 	static double work_sec[40000];
 	const lb_anchor_t anchors[] = {{0, 1, 100}, {1, 1, 100}};
-	lb_problem_t p = {nodes,    COUNT(nodes),
-			  work_sec, COUNT(work_sec),
-			  NULL,	    0,
-			  anchors,  2,
-			  0};
+	lb_problem_t p = {.nodes = nodes,
+			  .node_count = COUNT(nodes),
+			  .work_sec = work_sec,
+			  .task_count = COUNT(work_sec),
+			  .anchors = anchors,
+			  .anchor_count = 2};
 
 	for (size_t i = 0; i < COUNT(nodes); i++)
 		nodes[i] = (lb_node_t){i < 2 ? 1 : 2, UINT32_MAX, NULL};
@@ -214,7 +234,12 @@ START_TEST(test_greedy_keeps_heavy_groups_whole)
 	lb_node_t nodes[8];
 	double work_sec[32];
 	lb_pair_t pairs[24];
-	lb_problem_t p = {nodes, 8, work_sec, 32, pairs, 24, NULL, 0, 0};
+	lb_problem_t p = {.nodes = nodes,
+			  .node_count = 8,
+			  .work_sec = work_sec,
+			  .task_count = 32,
+			  .pairs = pairs,
+			  .pair_count = 24};
 
 	for (uint32_t t = 0; t < 32; t++) {
 		nodes[t % 8] = (lb_node_t){1, 4, NULL};
@@ -233,7 +258,12 @@ START_TEST(test_pairs_stay_together_off_the_critical_lane)
 	const lb_pair_t pair = {1, 2, 1};
 	const uint32_t warm[] = {0, 1, 2};
 	lb_solve_options_t options = {.warm_node = _i ? warm : NULL};
-	lb_problem_t p = {nodes, 3, work_sec, 3, &pair, 1, NULL, 0, 0};
+	lb_problem_t p = {.nodes = nodes,
+			  .node_count = 3,
+			  .work_sec = work_sec,
+			  .task_count = 3,
+			  .pairs = &pair,
+			  .pair_count = 1};
 	lb_plan_t *plan = solve(&p, &options);
 
 	ck_assert(plan->optimal);
@@ -249,7 +279,12 @@ START_TEST(test_groups_stay_whole_off_the_critical_lane)
 	lb_node_t nodes[9];
 	double work_sec[33];
 	lb_pair_t pairs[24];
-	lb_problem_t p = {nodes, 9, work_sec, 33, pairs, 24, NULL, 0, 0};
+	lb_problem_t p = {.nodes = nodes,
+			  .node_count = 9,
+			  .work_sec = work_sec,
+			  .task_count = 33,
+			  .pairs = pairs,
+			  .pair_count = 24};
 	lb_plan_t *plan;
 
 	for (uint32_t t = 0; t < 32; t++) {
@@ -272,7 +307,12 @@ START_TEST(test_no_queue_beside_a_free_lane)
 	const uint32_t warm[] = {0, 1, 1};
 	const lb_pair_t pair = {1, 2, 1};
 	lb_solve_options_t options = {.warm_node = warm};
-	lb_problem_t p = {three_nodes, 3, work_sec, 3, &pair, _i, NULL, 0, 0};
+	lb_problem_t p = {.nodes = three_nodes,
+			  .node_count = 3,
+			  .work_sec = work_sec,
+			  .task_count = 3,
+			  .pairs = &pair,
+			  .pair_count = _i};
 	lb_plan_t *plan = solve(&p, &options);
 
 	ck_assert_double_eq(plan->tasks[1].start_sec, 0);
@@ -286,7 +326,10 @@ START_TEST(test_first_of_equal_nodes)
 	const double work_sec[] = {10, 10};
 	const uint32_t warm[] = {1, 2};
 	lb_solve_options_t options = {.warm_node = warm};
-	lb_problem_t p = {three_nodes, 3, work_sec, 2, NULL, 0, NULL, 0, 0};
+	lb_problem_t p = {.nodes = three_nodes,
+			  .node_count = 3,
+			  .work_sec = work_sec,
+			  .task_count = 2};
 	lb_plan_t *plan = solve(&p, &options);
 
 	ck_assert_uint_eq(plan->tasks[0].node + plan->tasks[1].node, 1);
@@ -313,9 +356,12 @@ static lb_problem_t hard_problem(void)
 		work_sec[t] = 10 + 5 * sin(t);
 		pairs[t] = (lb_pair_t){t, (t + 1) % COUNT(pairs), 3};
 	}
-	return (lb_problem_t){nodes, COUNT(nodes), work_sec, COUNT(work_sec),
-			      pairs, COUNT(pairs), NULL,     0,
-			      0};
+	return (lb_problem_t){.nodes = nodes,
+			      .node_count = COUNT(nodes),
+			      .work_sec = work_sec,
+			      .task_count = COUNT(work_sec),
+			      .pairs = pairs,
+			      .pair_count = COUNT(pairs)};
 }
 
 START_TEST(test_stops_by_the_clock)
@@ -364,7 +410,11 @@ START_TEST(test_equal_work_is_proven_without_search)
 	const lb_node_t nodes[] = {
 		{1, 3, ready_sec}, {2.5, 7, NULL}, {0.3, 5, NULL}};
 	lb_solve_options_t options = {.max_steps = 1};
-	lb_problem_t p = {nodes, 3, work_sec, 1000, NULL, 0, NULL, 0, 0.5};
+	lb_problem_t p = {.nodes = nodes,
+			  .node_count = 3,
+			  .work_sec = work_sec,
+			  .task_count = 1000,
+			  .setup_sec = 0.5};
 	lb_plan_t *plan;
 
 	for (size_t t = 0; t < COUNT(work_sec); t++)

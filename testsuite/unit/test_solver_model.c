@@ -11,6 +11,7 @@
 #define MAX_TASKS 8
 #define MAX_NODES 4
 #define MAX_SLOTS 3
+#define MAX_GROUPS 3
 #define MAX_TIES 12
 #define MAX_ASSIGNMENTS 20000
 
@@ -20,6 +21,11 @@ typedef struct {
 	double ready_sec[MAX_NODES][MAX_SLOTS], work_sec[MAX_TASKS];
 	lb_pair_t pairs[MAX_TIES];
 	lb_anchor_t anchors[MAX_TIES];
+	uint32_t barred[MAX_TASKS]; /* a bit for each node */
+	lb_node_span_t spans[MAX_TASKS][MAX_NODES];
+	lb_allowed_t allowed[MAX_TASKS];
+	uint32_t group[MAX_NODES];
+	double scale[MAX_GROUPS * MAX_GROUPS];
 	uint32_t lane_count, lane_node[MAX_NODES * MAX_SLOTS],
 		lane_slot[MAX_NODES * MAX_SLOTS];
 	double optimum_sec;
@@ -71,22 +77,33 @@ static double ready_sec(const case_t *c, uint32_t node, uint32_t slot)
 	return c->nodes[node].ready_sec ? c->ready_sec[node][slot] : 0;
 }
 
+static double scale(const case_t *c, uint32_t a, uint32_t b)
+{
+	uint32_t groups = c->problem.links.group_count;
+
+	if (a == b || !groups)
+		return a != b;
+	return c->scale[c->group[a] * groups + c->group[b]];
+}
+
 static double duration_sec(const case_t *c, const uint32_t *node, uint32_t task)
 {
 	double sec = c->problem.setup_sec +
 		     c->work_sec[task] / c->nodes[node[task]].speed;
 
+	if (c->barred[task] >> node[task] & 1)
+		return INFINITY;
 	for (size_t i = 0; i < c->problem.pair_count; i++) {
 		const lb_pair_t *pair = &c->pairs[i];
 
-		if ((pair->a == task || pair->b == task) &&
-		    node[pair->a] != node[pair->b])
-			sec += pair->cost_sec;
+		if (pair->a == task || pair->b == task)
+			sec += pair->cost_sec *
+			       scale(c, node[pair->a], node[pair->b]);
 	}
 	for (size_t i = 0; i < c->problem.anchor_count; i++)
-		if (c->anchors[i].task == task &&
-		    c->anchors[i].node != node[task])
-			sec += c->anchors[i].cost_sec;
+		if (c->anchors[i].task == task)
+			sec += c->anchors[i].cost_sec *
+			       scale(c, c->anchors[i].node, node[task]);
 	return sec;
 }
 
@@ -164,6 +181,43 @@ static void make_ties(case_t *c)
 	}
 }
 
+static void make_links(case_t *c)
+{
+	uint32_t groups = 1 + below(MAX_GROUPS), style = below(5);
+
+	for (uint32_t i = 0; i < c->problem.node_count; i++)
+		c->group[i] = below(groups);
+	for (uint32_t g = 0; g < groups; g++)
+		for (uint32_t h = 0; h <= g; h++)
+			c->scale[g * groups + h] = c->scale[h * groups + g] =
+				0.25 + amount(style);
+	c->problem.links = (lb_links_t){groups, c->group, c->scale};
+}
+
+/* Tasks often share what they are barred from, as those of one array do. */
+static void make_allowed(case_t *c)
+{
+	uint32_t nodes = c->problem.node_count, barred = 0;
+
+	for (uint32_t t = 0; t < c->problem.task_count; t++) {
+		lb_node_span_t *spans = c->spans[t];
+		uint32_t count = 0;
+
+		if (below(2))
+			barred = below(3) ? below((1U << nodes) - 1) : 0;
+		for (uint32_t i = 0; barred && i < nodes; i++) {
+			if (barred >> i & 1)
+				continue;
+			if (!count || spans[count - 1].last + 1 < i)
+				spans[count++].first = i;
+			spans[count - 1].last = i;
+		}
+		c->barred[t] = barred;
+		c->allowed[t] = (lb_allowed_t){spans, count};
+	}
+	c->problem.allowed = c->allowed;
+}
+
 static void make_case(case_t *c, int number)
 {
 	uint32_t style, tasks;
@@ -186,6 +240,10 @@ static void make_case(case_t *c, int number)
 		c->work_sec[t] = amount(style);
 	c->problem.setup_sec = below(3) ? 0 : amount(2);
 	make_ties(c);
+	if (!below(3))
+		make_links(c);
+	if (!below(3))
+		make_allowed(c);
 	c->optimum_sec = brute_force_sec(c);
 }
 
@@ -224,6 +282,7 @@ static lb_plan_t *solve_and_check(const case_t *c,
 	for (uint32_t t = 0; t < plan->task_count; t++) {
 		node[t] = plan->tasks[t].node;
 		EXPECT(node[t] < c->problem.node_count);
+		EXPECT(!(c->barred[t] >> node[t] & 1));
 		EXPECT(plan->tasks[t].lane < c->nodes[node[t]].slots);
 		lane[t] = plan->tasks[t].lane;
 		for (uint32_t i = 0; i < node[t]; i++)
@@ -245,7 +304,8 @@ static void check_no_needless_wait(const case_t *c, const lb_plan_t *plan,
 {
 	bool used[MAX_NODES * MAX_SLOTS] = {false};
 
-	if (c->problem.pair_count || c->problem.anchor_count)
+	if (c->problem.pair_count || c->problem.anchor_count ||
+	    c->problem.allowed)
 		return;
 	for (uint32_t t = 0; t < plan->task_count; t++)
 		used[lane[t]] = true;
@@ -278,8 +338,8 @@ START_TEST(test_any_budget_is_truthful_and_no_limit_proves)
 		options.memory_bytes = 1U << below(12);
 		lb_plan_free(solve_and_check(&c, &options, lane));
 
-		options.algorithm = LB_ALGORITHM_GREEDY;
-		lb_plan_free(solve_and_check(&c, &options, lane));
+		while (++options.algorithm < LB_ALGORITHM_COUNT)
+			lb_plan_free(solve_and_check(&c, &options, lane));
 	}
 }
 END_TEST
@@ -352,7 +412,8 @@ START_TEST(test_each_exact_method_alone)
 		EXPECT(!finds_optimum(&c, bound_stage, &options));
 		EXPECT(finds_optimum(&c, lb_best_first, &options));
 		EXPECT(finds_optimum(&c, lb_cover, &options) ||
-		       c.lane_count > c.problem.node_count);
+		       c.lane_count > c.problem.node_count ||
+		       c.problem.links.group_count);
 
 		options.memory_bytes = 1U << below(12);
 		EXPECT(finds_optimum(&c, lb_best_first, &options));
@@ -374,8 +435,12 @@ START_TEST(test_exact_methods_agree)
 		lb_pair_t pairs[20];
 		lb_solve_options_t options = {0};
 		lb_search_t search = {0};
-		case_t c = {.problem = {nodes, 4, work_sec, 13, pairs, 20, NULL,
-					0, 0}};
+		case_t c = {.problem = {.nodes = nodes,
+					.node_count = 4,
+					.work_sec = work_sec,
+					.task_count = 13,
+					.pairs = pairs,
+					.pair_count = 20}};
 		double scale = below(4) / 4.0;
 
 		for (uint32_t i = 0; i < 20; i++) {

@@ -146,7 +146,7 @@ static double tied_end_sec(const lb_model_t *model, uint32_t task,
 		LB_EACH_TIE (pair, &model->pairs, task)
 			partner_sec = lb_max(
 				partner_sec,
-				lb_min(pair->cost_sec,
+				lb_min(pair->cost_sec * model->least_scale,
 				       model->work_sec[pair->to] /
 					       model->lanes[lane].speed));
 	}
@@ -159,11 +159,11 @@ static void raise_by_ties(lb_search_t *search)
 	const lb_model_t *model = &search->model;
 
 	for (uint32_t t = 0; t < model->task_count; t++) {
-		uint32_t ticks = lb_tie_count(&model->pairs, t) +
+		uint32_t ticks = 1 + lb_tie_count(&model->pairs, t) +
 				 lb_tie_count(&model->anchors, t);
 		double end_sec = INFINITY;
 
-		if (!ticks)
+		if (!lb_is_tied(model, t))
 			continue;
 		for (uint32_t i = 0;
 		     i < model->node_count && end_sec > search->bound_sec;

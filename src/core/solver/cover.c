@@ -62,6 +62,7 @@ static void sort_into_kinds(cover_t *c)
 
 			if (other->speed == lane->speed &&
 			    other->ready_sec == lane->ready_sec &&
+			    lb_same_standing(model, other->node, lane->node) &&
 			    (!anchored || other->node == lane->node))
 				break;
 		}
@@ -368,7 +369,8 @@ int lb_cover(lb_search_t *search)
 
 	if (model->task_count > LB_SUBSET_TASKS ||
 	    model->lane_count > LB_COVER_LANES || model->trimmed || !capacity ||
-	    (lb_pair_ends(model) && model->lane_count > model->node_count))
+	    (lb_pair_ends(model) &&
+	     (lb_is_wide(model) || model->links.group_count)))
 		return 0;
 	c = calloc(1, sizeof(*c));
 	if (!c)

@@ -9,20 +9,6 @@
 /* How far back to look for an equal node or lane. Missing one is harmless. */
 #define TWIN_REACH 16
 
-static bool same_lanes(const lb_model_t *model, uint32_t a, uint32_t b)
-{
-	const lb_lane_t *x = &model->lanes[model->first_lane[a]];
-	const lb_lane_t *y = &model->lanes[model->first_lane[b]];
-	uint32_t width = lb_node_width(model, a);
-
-	if (width != lb_node_width(model, b) || x->speed != y->speed)
-		return false;
-	for (uint32_t i = 0; i < width; i++)
-		if (x[i].ready_sec != y[i].ready_sec)
-			return false;
-	return true;
-}
-
 int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial,
 		      double pair_weight)
 {
@@ -42,7 +28,7 @@ int lb_estimator_init(lb_estimator_t *e, const lb_partial_t *partial,
 		e->nodes[i].twin = LB_NONE;
 		for (uint32_t j = i > TWIN_REACH ? i - TWIN_REACH : 0; j < i;
 		     j++)
-			if (same_lanes(model, i, j))
+			if (!lb_compare_nodes(model, i, j))
 				e->nodes[i].twin = j;
 	}
 	return 0;
@@ -71,10 +57,34 @@ static uint32_t first_lane_for(const lb_partial_t *p, uint32_t task)
 	return 0;
 }
 
-/*
- * Sums a task's ties by lane and node, and returns their total. Costs are cut
- * to twice the limit, or a huge one would swamp the others in the sums.
- */
+/* Costs are cut to twice the limit, or a huge one would swamp the others. */
+static double cut_sec(const lb_estimator_t *e, double cost_sec)
+{
+	return lb_min(cost_sec, 2 * e->limit_sec);
+}
+
+/* Notes a tie with a node. Returns its cost over the best link. */
+static double note_tie(lb_estimator_t *e, uint32_t node, double cost_sec)
+{
+	const lb_model_t *model = e->partial->model;
+	double sec = cut_sec(e, cost_sec * model->least_scale);
+
+	e->nodes[node].tie_sec += sec;
+	e->nodes[node].has_tie = true;
+	if (!model->links.group_count)
+		return sec;
+	for (uint32_t i = 0; i < model->node_count; i++)
+		if (i != node)
+			e->nodes[i].tie_sec -=
+				cut_sec(e,
+					cost_sec * lb_link_scale(&model->links,
+								 i, node)) -
+				sec;
+	e->ticks += model->node_count;
+	return sec;
+}
+
+/* Returns the total of a task's ties; a node's tie_sec is what it saves. */
 static double gather_ties(lb_estimator_t *e, uint32_t task, uint32_t *only_node)
 {
 	const lb_partial_t *p = e->partial;
@@ -83,27 +93,21 @@ static double gather_ties(lb_estimator_t *e, uint32_t task, uint32_t *only_node)
 
 	LB_EACH_TIE (pair, &model->pairs, task) {
 		uint32_t lane = p->lane_of[pair->to];
-		double sec = lb_min(pair->cost_sec, 2 * e->limit_sec);
+		double sec;
 
 		if (lane == LB_NONE) {
 			e->has_open_pair = true;
 			continue;
 		}
+		sec = note_tie(e, model->lanes[lane].node, pair->cost_sec);
 		total_sec += sec;
 		e->lanes[lane].tie_sec += sec;
 		e->lanes[lane].has_partner = true;
-		e->nodes[model->lanes[lane].node].tie_sec += sec;
-		e->nodes[model->lanes[lane].node].has_tie = true;
 		if (p->end_sec[lane] + e->lanes[lane].tie_sec >= e->limit_sec)
 			*only_node = model->lanes[lane].node;
 	}
-	LB_EACH_TIE (anchor, &model->anchors, task) {
-		double sec = lb_min(anchor->cost_sec, 2 * e->limit_sec);
-
-		total_sec += sec;
-		e->nodes[anchor->to].tie_sec += sec;
-		e->nodes[anchor->to].has_tie = true;
-	}
+	LB_EACH_TIE (anchor, &model->anchors, task)
+		total_sec += note_tie(e, anchor->to, anchor->cost_sec);
 	return total_sec;
 }
 
@@ -123,8 +127,9 @@ static double fit_task(lb_estimator_t *e, uint32_t task)
 		double speed = model->lanes[lane].speed;
 		double sec = model->work_sec[task] / speed +
 			     (fixed_sec - e->nodes[i].tie_sec);
-		bool allowed = only_node == LB_NONE || only_node == i,
-		     alone = stop - lane == 1;
+		bool allowed = (only_node == LB_NONE || only_node == i) &&
+			       lb_may_use(model, task, i);
+		bool alone = stop - lane == 1;
 
 		e->nodes[i].tie_sec = 0;
 		for (; lane < stop; lane++) {
@@ -171,7 +176,8 @@ static double least_work_sec(lb_estimator_t *e, uint32_t task,
 
 		if (lane != LB_NONE && is_open(e, lane)) {
 			double sec = model->lanes[lane].speed *
-				     lb_min(pair->cost_sec, e->limit_sec);
+				     lb_min(pair->cost_sec * model->least_scale,
+					    e->limit_sec);
 
 			partners_sec += sec;
 			e->nodes[model->lanes[lane].node].pair_sec += sec;
@@ -320,7 +326,8 @@ static bool lanes_alike(const lb_estimator_t *e, uint32_t a, uint32_t b)
 		return false;
 	if (i == j)
 		return !e->lanes[a].has_partner && !e->lanes[b].has_partner;
-	return !e->nodes[i].has_tie && !e->nodes[j].has_tie &&
+	return lb_same_standing(model, i, j) && !e->nodes[i].has_tie &&
+	       !e->nodes[j].has_tie &&
 	       (!e->has_open_pair ||
 		lb_node_width(model, i) + lb_node_width(model, j) == 2);
 }

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#define NEVER (-1.0)
-
 int lb_finder_init(lb_finder_t *f, const lb_schedule_t *schedule)
 {
 	size_t lanes = schedule->model->lane_count;
@@ -15,7 +13,7 @@ int lb_finder_init(lb_finder_t *f, const lb_schedule_t *schedule)
 	if (!f->matches)
 		return -1;
 	for (uint32_t l = 0; l < lanes; l++)
-		f->matches[lanes + l] = (lb_match_t){NEVER, l, l};
+		f->matches[lanes + l] = (lb_match_t){-INFINITY, INFINITY, l, l};
 	return 0;
 }
 
@@ -43,8 +41,8 @@ static void play(lb_finder_t *f, size_t index)
 	uint32_t late = left->winner ^ right->winner ^ early;
 
 	match->earliest = earlier(f, left->earliest, right->earliest);
-	match->replay_work_sec =
-		lb_max(left->replay_work_sec, right->replay_work_sec);
+	match->low_sec = lb_max(left->low_sec, right->low_sec);
+	match->high_sec = lb_min(left->high_sec, right->high_sec);
 	match->winner = early;
 	if (lanes[late].speed > lanes[early].speed) {
 		double crossing_sec =
@@ -53,8 +51,9 @@ static void play(lb_finder_t *f, size_t index)
 
 		if (f->work_sec > crossing_sec) {
 			match->winner = late;
-			match->replay_work_sec =
-				lb_max(match->replay_work_sec, crossing_sec);
+			match->low_sec = lb_max(match->low_sec, crossing_sec);
+		} else if (crossing_sec < match->high_sec) {
+			match->high_sec = crossing_sec;
 		}
 	}
 }
@@ -79,10 +78,11 @@ void lb_finder_keep(lb_finder_t *f, lb_schedule_t *schedule)
 
 static bool is_stale(const lb_finder_t *f, size_t index)
 {
-	return f->matches[index].replay_work_sec >= f->work_sec;
+	return f->work_sec <= f->matches[index].low_sec ||
+	       f->work_sec > f->matches[index].high_sec;
 }
 
-uint32_t lb_finder_best(lb_finder_t *f, double work_sec)
+static void replay(lb_finder_t *f, double work_sec)
 {
 	size_t i = 1;
 
@@ -97,7 +97,46 @@ uint32_t lb_finder_best(lb_finder_t *f, double work_sec)
 			i /= 2;
 		}
 	}
-	return f->matches[1].winner;
+}
+
+static uint32_t sooner(const lb_finder_t *f, uint32_t a, uint32_t b)
+{
+	const lb_lane_t *lanes = f->schedule->model->lanes;
+	const lb_load_t *loads = f->schedule->loads;
+
+	return loads[b].end_sec + f->work_sec / lanes[b].speed <
+			       loads[a].end_sec + f->work_sec / lanes[a].speed
+		       ? b
+		       : a;
+}
+
+uint32_t lb_finder_best(lb_finder_t *f, uint32_t task, double work_sec)
+{
+	const lb_model_t *model = f->schedule->model;
+	const lb_node_span_t *span;
+	uint32_t lane;
+
+	replay(f, work_sec);
+	if (!lb_is_restricted(model, task))
+		return f->matches[1].winner;
+	span = model->allowed[task].spans;
+	lane = model->first_lane[span->first];
+	for (uint32_t i = 0; i < model->allowed[task].count; i++, span++) {
+		uint32_t low =
+			model->lane_count + model->first_lane[span->first];
+		uint32_t high =
+			model->lane_count + model->first_lane[span->last + 1];
+
+		for (; low < high; low /= 2, high /= 2) {
+			if (low % 2)
+				lane = sooner(f, lane,
+					      f->matches[low++].winner);
+			if (high % 2)
+				lane = sooner(f, lane,
+					      f->matches[--high].winner);
+		}
+	}
+	return lane;
 }
 
 uint32_t lb_finder_earliest(const lb_finder_t *f)

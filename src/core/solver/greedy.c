@@ -74,6 +74,8 @@ static void consider(greedy_t *g, uint32_t node)
 	double mean_sec = g->groups.work_sec[g->group] / speed / g->size +
 			  model->setup_sec;
 
+	if (!lb_may_use(model, g->group, node))
+		return;
 	for (uint32_t used = 1; used <= width && used <= g->size; used++) {
 		uint32_t rounds = (g->size + used - 1) / used;
 		double score_sec;
@@ -96,8 +98,8 @@ static void place_group(greedy_t *g, uint32_t group)
 {
 	lb_search_t *search = g->search;
 	const lb_model_t *model = &search->model;
-	uint32_t lane =
-		lb_finder_best(&search->finder, g->groups.work_sec[group]);
+	uint32_t lane = lb_finder_best(&search->finder, group,
+				       g->groups.work_sec[group]);
 	uint32_t scans = 1 + SCAN_EFFORT / model->task_count;
 
 	if (g->groups.next[group] == LB_NONE && !lb_is_tied(model, group)) {
@@ -131,8 +133,9 @@ static double paid_for_ties_sec(const lb_schedule_t *s)
 	for (uint32_t t = 0; t < s->model->task_count; t++) {
 		sec += lb_anchor_sec(s->model, t, s->node_of[t]);
 		LB_EACH_TIE (pair, &s->model->pairs, t)
-			if (s->node_of[pair->to] != s->node_of[t])
-				sec += pair->cost_sec;
+			sec += pair->cost_sec *
+			       lb_tie_scale(s->model, s->node_of[t],
+					    s->node_of[pair->to]);
 	}
 	return sec;
 }
@@ -162,56 +165,42 @@ static bool place_groups(greedy_t *g)
 	return true;
 }
 
+/* Tasks with no choice go first, or others would take their node. */
 static void start_pass(greedy_t *g)
-{
-	lb_schedule_clear(&g->search->schedule);
-	lb_finder_reset(&g->search->finder, -g->groups.order[0].key);
-}
-
-/* What a task of the warm start takes on its node. */
-static double warm_duration_sec(const lb_model_t *model,
-				const uint32_t *warm_node, uint32_t task)
-{
-	uint32_t node = warm_node[model->task_id[task]];
-	double sec = lb_alone_sec(model, task, model->first_lane[node]);
-
-	LB_EACH_TIE (pair, &model->pairs, task) {
-		uint32_t other = warm_node[model->task_id[pair->to]];
-
-		if (other != node)
-			sec += pair->cost_sec;
-	}
-	return sec;
-}
-
-/* A warm start names only nodes: longest first, tasks take the next lane. */
-static int start_warm(greedy_t *g, const uint32_t *warm_node)
 {
 	lb_search_t *search = g->search;
 	const lb_model_t *model = &search->model;
-	lb_keyed_t *order = malloc(model->task_count * sizeof(*order));
-	uint32_t count = 0;
 
-	if (!order)
-		return -1;
-	for (uint32_t t = 0; t < model->task_count; t++)
-		if (warm_node[model->task_id[t]] != LB_NO_NODE)
-			order[count++] = (lb_keyed_t){
-				-warm_duration_sec(model, warm_node, t), t};
-	lb_sort_keyed(order, count);
-	start_pass(g);
-	/* Known durations keep partners not yet placed out of the choice. */
-	for (uint32_t i = 0; i < count; i++) {
-		uint32_t task = order[i].index;
-		uint32_t lane = lb_finder_earliest_on(
-			&search->finder, warm_node[model->task_id[task]]);
+	lb_schedule_clear(&search->schedule);
+	lb_finder_reset(&search->finder, -g->groups.order[0].key);
+	for (uint32_t t = 0; model->allowed && t < model->task_count; t++) {
+		const lb_node_span_t *span = model->allowed[t].spans;
 
-		lb_schedule_put(&search->schedule, task, lane, -order[i].key);
-		lb_finder_keep(&search->finder, &search->schedule);
+		if (model->allowed[t].count == 1 && span->first == span->last)
+			place(search, t,
+			      lb_finder_earliest_on(&search->finder,
+						    span->first));
 	}
-	free(order);
-	place_groups(g);
-	return 0;
+}
+
+static int start_warm(greedy_t *g, const uint32_t *warm_node)
+{
+	const lb_model_t *model = &g->search->model;
+	uint32_t *node_of = malloc(model->task_count * sizeof(*node_of));
+	int rc;
+
+	if (!node_of)
+		return -1;
+	for (uint32_t t = 0; t < model->task_count; t++) {
+		uint32_t node = warm_node[model->task_id[t]];
+
+		node_of[t] = lb_may_use(model, t, node) ? node : LB_NONE;
+	}
+	rc = lb_deal(g->search, node_of);
+	if (!rc)
+		place_groups(g);
+	free(node_of);
+	return rc;
 }
 
 static bool has_time(lb_search_t *search, double sec)

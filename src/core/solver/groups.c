@@ -75,7 +75,9 @@ static void join_closest(lb_groups_t *g, uint32_t group, double max_work_sec)
 		double work_sec = g->work_sec[group] + g->work_sec[other];
 		double rating = g->tie_sec[other] / (work_sec + max_work_sec);
 
-		if (work_sec <= max_work_sec && rating >= best_rating &&
+		if (work_sec <= max_work_sec &&
+		    lb_same_allowed(g->model, group, other) &&
+		    rating >= best_rating &&
 		    g->tie_sec[other] >= strongest_sec / 4) {
 			best_rating = rating;
 			best = other;

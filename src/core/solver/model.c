@@ -3,6 +3,7 @@
 #include "core/solver/model.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Lanes of idle nodes are kept up to this many, beyond two for each task. */
 #define SPARE_LANES 16384
@@ -106,7 +107,7 @@ static int index_ties(lb_model_t *model, const lb_problem_t *p,
  * Chooses how many lanes each node keeps. Ready times took memory to state,
  * but an idle node can claim any number of slots for nothing. So the fastest
  * of those share an allowance, and the rest keep what anchors and the warm
- * start ask of them.
+ * start ask of them, and a lane for each task that may use few others.
  */
 static int choose_widths(lb_model_t *model, const lb_problem_t *p,
 			 const uint32_t *warm_node, uint32_t *width)
@@ -121,6 +122,13 @@ static int choose_widths(lb_model_t *model, const lb_problem_t *p,
 	for (uint32_t t = 0; warm_node && t < p->task_count; t++)
 		if (warm_node[t] != LB_NO_NODE)
 			width[warm_node[t]]++;
+	for (uint32_t t = 0; p->allowed && t < p->task_count; t++) {
+		const lb_node_span_t *span = p->allowed[t].spans;
+
+		if (p->allowed[t].count)
+			width[span->first +
+			      t % (span->last - span->first + 1)]++;
+	}
 	for (uint32_t i = 0; i < p->node_count; i++)
 		order[i] = (lb_keyed_t){-p->nodes[i].speed, i};
 	lb_sort_keyed(order, p->node_count);
@@ -190,6 +198,43 @@ static int build_lanes(lb_model_t *model, const lb_problem_t *p,
 	return 0;
 }
 
+/* A new zone starts wherever some task's span starts or ends. */
+static int note_allowed(lb_model_t *model, const lb_problem_t *p)
+{
+	model->zone = calloc(p->node_count + 1, sizeof(uint32_t));
+	if (!model->zone)
+		return -1;
+	if (!p->allowed)
+		return 0;
+	model->allowed = malloc(p->task_count * sizeof(lb_allowed_t));
+	if (!model->allowed)
+		return -1;
+	for (uint32_t t = 0; t < p->task_count; t++) {
+		lb_allowed_t allowed = p->allowed[model->task_id[t]];
+
+		model->allowed[t] = allowed;
+		for (uint32_t i = 0; i < allowed.count; i++)
+			model->zone[allowed.spans[i].first] =
+				model->zone[allowed.spans[i].last + 1] = 1;
+	}
+	for (uint32_t i = 1; i < p->node_count; i++)
+		model->zone[i] += model->zone[i - 1];
+	return 0;
+}
+
+/* Links matter only to ties. */
+static void note_links(lb_model_t *model, const lb_links_t *links)
+{
+	model->least_scale = 1;
+	if (!links->group_count || !lb_tie_total(model))
+		return;
+	model->links = *links;
+	model->least_scale = INFINITY;
+	for (uint32_t i = 0; i < links->group_count * links->group_count; i++)
+		model->least_scale =
+			lb_min(model->least_scale, links->scale[i]);
+}
+
 int lb_model_init(lb_model_t *model, const lb_problem_t *problem,
 		  const uint32_t *warm_node)
 {
@@ -201,7 +246,10 @@ int lb_model_init(lb_model_t *model, const lb_problem_t *problem,
 			      .setup_sec = problem->setup_sec};
 	failed = !rank || rank_tasks(model, problem, rank) ||
 		 index_ties(model, problem, rank) ||
-		 build_lanes(model, problem, warm_node);
+		 build_lanes(model, problem, warm_node) ||
+		 note_allowed(model, problem);
+	if (!failed)
+		note_links(model, &problem->links);
 	free(rank);
 	return failed ? -1 : 0;
 }
@@ -216,6 +264,56 @@ void lb_model_free(lb_model_t *model)
 	free(model->pairs.ties);
 	free(model->anchors.first);
 	free(model->anchors.ties);
+	free(model->allowed);
+	free(model->zone);
 	free(model->lanes);
 	free(model->first_lane);
+}
+
+bool lb_is_allowed(const lb_allowed_t *allowed, uint32_t node)
+{
+	const lb_node_span_t *span = allowed->spans;
+
+	for (uint32_t count = allowed->count; count > 1; count -= count / 2)
+		if (span[count / 2].first <= node)
+			span += count / 2;
+	return span->first <= node && node <= span->last;
+}
+
+bool lb_same_allowed(const lb_model_t *model, uint32_t a, uint32_t b)
+{
+	const lb_allowed_t *allowed = model->allowed;
+
+	return !allowed ||
+	       (allowed[a].count == allowed[b].count &&
+		(!allowed[a].count ||
+		 !memcmp(allowed[a].spans, allowed[b].spans,
+			 allowed[a].count * sizeof(lb_node_span_t))));
+}
+
+static double standing(const lb_model_t *model, uint32_t node)
+{
+	return (double) model->zone[node] * LB_MAX_GROUPS +
+	       (model->links.group_count ? model->links.group[node] : 0);
+}
+
+bool lb_same_standing(const lb_model_t *model, uint32_t a, uint32_t b)
+{
+	return standing(model, a) == standing(model, b);
+}
+
+int lb_compare_nodes(const lb_model_t *model, uint32_t a, uint32_t b)
+{
+	const lb_lane_t *x = &model->lanes[model->first_lane[a]];
+	const lb_lane_t *y = &model->lanes[model->first_lane[b]];
+	uint32_t width = lb_node_width(model, a);
+	double order = standing(model, a) - standing(model, b);
+
+	if (order == 0)
+		order = (double) width - lb_node_width(model, b);
+	if (order == 0)
+		order = x->speed - y->speed;
+	for (uint32_t i = 0; order == 0 && i < width; i++)
+		order = x[i].ready_sec - y[i].ready_sec;
+	return (order > 0) - (order < 0);
 }

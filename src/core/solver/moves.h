@@ -4,14 +4,8 @@
 #ifndef LBHOA_CORE_SOLVER_MOVES_H
 #define LBHOA_CORE_SOLVER_MOVES_H
 
+#include "core/solver/random.h"
 #include "core/solver/search.h"
-
-/* The high half of a 64-bit linear congruential generator (Knuth's). */
-static inline uint32_t lb_random_below(uint64_t *state, uint32_t count)
-{
-	*state = *state * 6364136223846793005U + 1442695040888963407U;
-	return (uint32_t) (((*state >> 32) * count) >> 32);
-}
 
 /* Each of a lane's tasks in turn, or LB_NONE if it has none. */
 static inline uint32_t lb_next_on_lane(lb_schedule_t *s, uint32_t lane)

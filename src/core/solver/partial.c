@@ -56,8 +56,13 @@ void lb_partial_assign(lb_partial_t *p, lb_choice_t choice)
 		uint32_t other = p->lane_of[pair->to];
 
 		if (other != LB_NONE && model->lanes[other].node != node) {
-			sec += pair->cost_sec;
-			charge(p, other, pair->cost_sec);
+			double cost_sec =
+				pair->cost_sec *
+				lb_link_scale(&model->links, node,
+					      model->lanes[other].node);
+
+			sec += cost_sec;
+			charge(p, other, cost_sec);
 		}
 	}
 	charge(p, choice.lane, sec);

@@ -154,7 +154,7 @@ static void hasten_tasks(polish_t *p)
 					      p->finder,
 					      lb_tied_node(p->schedule, t, i)));
 		try_hastening(p, t,
-			      lb_finder_best(p->finder, model->work_sec[t]));
+			      lb_finder_best(p->finder, t, model->work_sec[t]));
 		if (lb_is_tied(model, t))
 			try_hastening(p, t, lb_finder_earliest(p->finder));
 	}

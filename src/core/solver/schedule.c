@@ -74,13 +74,12 @@ double lb_duration_sec(const lb_model_t *model, const uint32_t *lane_of,
 		       uint32_t task)
 {
 	uint32_t node = model->lanes[lane_of[task]].node;
-	uint32_t first = model->first_lane[node],
-		 width = lb_node_width(model, node);
 	double sec = lb_alone_sec(model, task, lane_of[task]);
 
 	LB_EACH_TIE (pair, &model->pairs, task)
-		if (lane_of[pair->to] - first >= width)
-			sec += pair->cost_sec;
+		sec += pair->cost_sec *
+		       lb_link_scale(&model->links, node,
+				     model->lanes[lane_of[pair->to]].node);
 	return sec;
 }
 
@@ -126,35 +125,31 @@ void lb_schedule_move(lb_schedule_t *s, uint32_t task, uint32_t lane)
 	const lb_model_t *model = s->model;
 	uint32_t from = s->lane_of[task], old_node = s->node_of[task];
 	uint32_t new_node = model->lanes[lane].node;
-	double left_sec = 0, joined_sec = 0, remote_sec = 0;
+	double old_sec = 0, new_sec = 0;
 
 	LB_EACH_TIE (pair, &model->pairs, task) {
 		uint32_t node = s->node_of[pair->to];
+		double was_sec =
+			pair->cost_sec * lb_tie_scale(model, old_node, node);
+		double is_sec =
+			pair->cost_sec * lb_tie_scale(model, new_node, node);
 
-		if (node == LB_NONE || (node != old_node && node != new_node)) {
-			remote_sec += pair->cost_sec;
-		} else if (node != new_node) {
-			left_sec += pair->cost_sec;
+		old_sec += was_sec;
+		new_sec += is_sec;
+		if (was_sec != is_sec)
 			touch(s, s->lane_of[pair->to])->end_sec +=
-				pair->cost_sec;
-		} else if (node != old_node) {
-			joined_sec += pair->cost_sec;
-			touch(s, s->lane_of[pair->to])->end_sec -=
-				pair->cost_sec;
-		}
+				is_sec - was_sec;
 	}
 	if (from != LB_NONE) {
 		lb_load_t *load = touch(s, from);
 
-		load->end_sec -= lb_alone_sec(model, task, from) + remote_sec +
-				 joined_sec;
+		load->end_sec -= lb_alone_sec(model, task, from) + old_sec;
 		if (!--load->count)
 			load->end_sec = model->lanes[from].ready_sec;
 	}
 	lb_schedule_put(s, task, lane,
-			lb_alone_sec(model, task, lane) + remote_sec +
-				left_sec);
-	s->tie_change_sec += 2 * (left_sec - joined_sec) +
+			lb_alone_sec(model, task, lane) + new_sec);
+	s->tie_change_sec += 2 * (new_sec - old_sec) +
 			     (lb_anchor_sec(model, task, new_node) -
 			      lb_anchor_sec(model, task, old_node));
 	s->ticks += TICKS_PER_MOVE + lb_tie_count(&model->pairs, task) +

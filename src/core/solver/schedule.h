@@ -49,7 +49,10 @@ void lb_schedule_clear(lb_schedule_t *s);
 /* Takes a lane for every task, and costs them afresh. */
 void lb_schedule_load(lb_schedule_t *s, const uint32_t *lane_of);
 
-/* A trial moves a task at most once, and at most LB_MAX_TRIAL_MOVES tasks. */
+/*
+ * A trial moves a task at most once, and at most LB_MAX_TRIAL_MOVES tasks. A
+ * lane never ends while it has a task that may not use it: undo that trial.
+ */
 void lb_schedule_move(lb_schedule_t *s, uint32_t task, uint32_t lane);
 void lb_schedule_keep(lb_schedule_t *s);
 void lb_schedule_undo(lb_schedule_t *s);

@@ -39,6 +39,12 @@ void lb_search_adopt(lb_search_t *search, const uint32_t *lane_of,
 		     double makespan_sec);
 void lb_search_offer(lb_search_t *search, const uint32_t *lane_of);
 
+/*
+ * Fills the schedule and the finder: longest first, each task takes the next
+ * free lane of its node, unless that is LB_NONE. Returns -1 without memory.
+ */
+int lb_deal(lb_search_t *search, const uint32_t *node_of);
+
 /* A plan must end before this to be better. */
 static inline double lb_search_limit_sec(const lb_search_t *search)
 {

@@ -6,12 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/solver/search.h"
+#include "core/solver/baselines/baselines.h"
 #include "core/solver/validate.h"
 
 /* Exact search seldom ends above this many tasks, so it gets less time. */
 #define SMALL_TASKS 40
 #define BOUND_SHARE 0.2
+#define BASELINE_BOUND_SHARE 0.02
 #define POLISH_SHARE 0.15
 #define POLISH_SWEEPS 16
 
@@ -57,6 +58,23 @@ static int improve(lb_search_t *search)
 	return 0;
 }
 
+static int run_baseline(lb_search_t *search, lb_algorithm_t algorithm)
+{
+	static int (*const baselines[])(lb_search_t *) = {
+		[LB_ALGORITHM_PAPER] = lb_paper,
+		[LB_ALGORITHM_LPT] = lb_lpt,
+		[LB_ALGORITHM_MIN_MIN] = lb_min_min,
+		[LB_ALGORITHM_WLCA] = lb_wlca,
+		[LB_ALGORITHM_LTGA] = lb_ltga};
+
+	lb_meter_stage(&search->meter, 1 - BASELINE_BOUND_SHARE, INFINITY);
+	if (baselines[algorithm](search))
+		return -1;
+	lb_meter_stage(&search->meter, 1, INFINITY);
+	lb_raise_bound(search);
+	return 0;
+}
+
 /*
  * Reading the problem took sweep_sec. Writing the plan takes no longer, and a
  * polish a few times that, so the search must stop that much early.
@@ -69,6 +87,8 @@ static int run_stages(lb_search_t *search, const lb_solve_options_t *options)
 	search->sweep_sec = lb_meter_now_sec(meter) - start_sec;
 	deadline_sec = meter->deadline_sec - search->sweep_sec;
 	meter->deadline_sec = deadline_sec;
+	if (options->algorithm > LB_ALGORITHM_GREEDY)
+		return run_baseline(search, options->algorithm);
 	if (lb_greedy(search, options->warm_node))
 		return -1;
 	lb_meter_stage(meter, BOUND_SHARE, INFINITY);

@@ -10,8 +10,15 @@
 #include "core/problem.h"
 
 typedef enum {
-	LB_ALGORITHM_LBHOA, /* greedy, local search, then exact search */
-	LB_ALGORITHM_GREEDY /* the greedy start alone */
+	LB_ALGORITHM_LBHOA,  /* greedy, local search, then exact search */
+	LB_ALGORITHM_GREEDY, /* the greedy start alone */
+	/* To compare with: baselines/baselines.h. They take no warm start. */
+	LB_ALGORITHM_PAPER,
+	LB_ALGORITHM_LPT,
+	LB_ALGORITHM_MIN_MIN,
+	LB_ALGORITHM_WLCA,
+	LB_ALGORITHM_LTGA,
+	LB_ALGORITHM_COUNT
 } lb_algorithm_t;
 
 typedef struct {
@@ -24,8 +31,9 @@ typedef struct {
 	uint64_t seed;
 	/*
 	 * An earlier plan to start from, or NULL: each task's node, or
-	 * LB_NO_NODE. The result is no worse than it, with each node's tasks
-	 * dealt longest first to the lane that is free first.
+	 * LB_NO_NODE, as which a node that it may not use counts too. The
+	 * result is no worse than it, with each node's tasks dealt longest
+	 * first to the lane that is free first.
 	 */
 	const uint32_t *warm_node;
 } lb_solve_options_t;

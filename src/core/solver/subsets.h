@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Lists the sets of tasks that one lane can end before a limit. This needs a
- * lane's time to depend on its own set alone: a node with pairs has one lane.
+ * lane's time to depend on its own set alone: with pairs, that each node has
+ * one lane, and that all links are alike.
  */
 
 #ifndef LBHOA_CORE_SOLVER_SUBSETS_H

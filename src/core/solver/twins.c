@@ -6,29 +6,15 @@
 #include "core/solver/search.h"
 
 typedef struct {
-	const lb_lane_t *lanes;
-	uint32_t node, width;
+	const lb_model_t *model;
+	uint32_t node;
 	bool anchored, used;
 } twin_t;
-
-static int compare_lanes(const twin_t *a, const twin_t *b)
-{
-	if (a->width != b->width)
-		return a->width < b->width ? -1 : 1;
-	if (a->lanes->speed != b->lanes->speed)
-		return a->lanes->speed < b->lanes->speed ? -1 : 1;
-	for (uint32_t i = 0; i < a->width; i++)
-		if (a->lanes[i].ready_sec != b->lanes[i].ready_sec)
-			return a->lanes[i].ready_sec < b->lanes[i].ready_sec
-				       ? -1
-				       : 1;
-	return 0;
-}
 
 static int compare_twins(const void *left, const void *right)
 {
 	const twin_t *a = left, *b = right;
-	int order = compare_lanes(a, b);
+	int order = lb_compare_nodes(a->model, a->node, b->node);
 
 	return order ? order : (a->node > b->node) - (a->node < b->node);
 }
@@ -40,10 +26,7 @@ static uint32_t list_nodes(const lb_search_t *search, twin_t *twins)
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < model->node_count; i++)
-		twins[i] =
-			(twin_t){.lanes = &model->lanes[model->first_lane[i]],
-				 .node = i,
-				 .width = lb_node_width(model, i)};
+		twins[i] = (twin_t){.model = model, .node = i};
 	for (uint32_t t = 0; t < model->task_count; t++) {
 		twins[model->lanes[search->best_lane[t]].node].used = true;
 		LB_EACH_TIE (anchor, &model->anchors, t)
@@ -62,11 +45,12 @@ static void renumber(lb_search_t *search, twin_t *twins, uint32_t *shift)
 	uint32_t count = list_nodes(search, twins), next = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
-		if (compare_lanes(&twins[next], &twins[i]))
+		if (lb_compare_nodes(model, twins[next].node, twins[i].node))
 			next = i;
 		if (twins[i].used)
-			shift[twins[i].node] = (uint32_t) (twins[i].lanes -
-							   twins[next++].lanes);
+			shift[twins[i].node] =
+				model->first_lane[twins[i].node] -
+				model->first_lane[twins[next++].node];
 	}
 	for (uint32_t t = 0; t < model->task_count; t++)
 		search->best_lane[t] -=

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "core/solver/baselines/baselines.h"
+
 /* Leaves room for sums over all lanes below the largest double. */
 #define MAX_TOTAL 1e290
 
@@ -132,8 +134,60 @@ static int check_anchors(const lb_problem_t *p, lb_error_t *err)
 	return 0;
 }
 
+static int check_allowed(const lb_problem_t *p, lb_error_t *err)
+{
+	for (uint32_t t = 0; p->allowed && t < p->task_count; t++) {
+		const lb_node_span_t *spans = p->allowed[t].spans;
+
+		for (uint32_t i = 0; i < p->allowed[t].count; i++)
+			if (!spans || spans[i].first > spans[i].last ||
+			    spans[i].last >= p->node_count ||
+			    (i && spans[i].first <= spans[i - 1].last))
+				return lb_fail(err,
+					       "task %u: its allowed nodes "
+					       "must ascend, and be below %u",
+					       t, p->node_count);
+	}
+	return 0;
+}
+
+static int check_links(const lb_problem_t *p, double *most_scale,
+		       lb_error_t *err)
+{
+	const lb_links_t *links = &p->links;
+	uint32_t count = links->group_count;
+
+	*most_scale = 1;
+	if (count > LB_MAX_GROUPS)
+		return lb_fail(err, "%u groups of nodes: the limit is %d",
+			       count, LB_MAX_GROUPS);
+	if (count && (!links->group || !links->scale))
+		return lb_fail(err, "an array is NULL but its count is not 0");
+	for (uint32_t i = 0; count && i < p->node_count; i++)
+		if (links->group[i] >= count)
+			return lb_fail(err,
+				       "node %u: group %u must be below %u", i,
+				       links->group[i], count);
+	for (uint32_t g = 0; g < count; g++) {
+		for (uint32_t h = 0; h <= g; h++) {
+			double scale = links->scale[g * count + h];
+
+			if (!is_amount(scale) || scale == 0 ||
+			    scale != links->scale[h * count + g])
+				return lb_fail(err,
+					       "groups %u and %u: scale %g "
+					       "must be finite, above 0, and "
+					       "the same both ways",
+					       g, h, scale);
+			*most_scale = scale > *most_scale ? scale : *most_scale;
+		}
+	}
+	return 0;
+}
+
 /* No lane ends later than all work at the lowest speed plus every cost. */
-static int check_overflow(const lb_problem_t *p, lb_error_t *err)
+static int check_overflow(const lb_problem_t *p, double most_scale,
+			  lb_error_t *err)
 {
 	double slowest = INFINITY, fastest = 1, total_sec = 0;
 
@@ -149,9 +203,9 @@ static int check_overflow(const lb_problem_t *p, lb_error_t *err)
 	for (uint32_t t = 0; t < p->task_count; t++)
 		total_sec += p->setup_sec + p->work_sec[t] / slowest;
 	for (size_t i = 0; i < p->pair_count; i++)
-		total_sec += 2 * p->pairs[i].cost_sec;
+		total_sec += 2 * most_scale * p->pairs[i].cost_sec;
 	for (size_t i = 0; i < p->anchor_count; i++)
-		total_sec += p->anchors[i].cost_sec;
+		total_sec += most_scale * p->anchors[i].cost_sec;
 	if (total_sec * fastest > MAX_TOTAL)
 		return lb_fail(
 			err,
@@ -161,17 +215,37 @@ static int check_overflow(const lb_problem_t *p, lb_error_t *err)
 	return 0;
 }
 
+static int check_paper(const lb_problem_t *p, lb_error_t *err)
+{
+	double lanes = 0;
+
+	for (uint32_t i = 0; i < p->node_count; i++)
+		lanes += fmin(p->nodes[i].slots, p->task_count);
+	if (lanes * p->task_count > LB_PAPER_MAX_CHOICES)
+		return lb_fail(err,
+			       "%u tasks on %.0f lanes: for the paper's "
+			       "search, their product must be at most %d",
+			       p->task_count, lanes, LB_PAPER_MAX_CHOICES);
+	return 0;
+}
+
 int lb_validate(const lb_problem_t *problem, const lb_solve_options_t *options,
 		lb_error_t *err)
 {
-	if (options->algorithm != LB_ALGORITHM_LBHOA &&
-	    options->algorithm != LB_ALGORITHM_GREEDY)
+	double most_scale;
+
+	if (options->algorithm >= LB_ALGORITHM_COUNT)
 		return lb_fail(err, "unknown algorithm %d", options->algorithm);
 	if (options->now_sec && isnan(options->budget_sec))
 		return lb_fail(err, "the budget must be a number of seconds");
 	if (check_sizes(problem, err) || check_nodes(problem, err) ||
 	    check_tasks(problem, options->warm_node, err) ||
-	    check_pairs(problem, err) || check_anchors(problem, err))
+	    check_pairs(problem, err) || check_anchors(problem, err) ||
+	    check_allowed(problem, err) ||
+	    check_links(problem, &most_scale, err))
 		return -1;
-	return check_overflow(problem, err);
+	if (options->algorithm == LB_ALGORITHM_PAPER &&
+	    check_paper(problem, err))
+		return -1;
+	return check_overflow(problem, most_scale, err);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* `lbhoa plan`: the controller's solver, on a problem from a file. */
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
@@ -19,7 +20,7 @@
 
 typedef struct {
 	const char *path, *svg_path;
-	bool json, help;
+	bool json, help, has_budget;
 	lb_solve_options_t solve;
 } request_t;
 
@@ -36,7 +37,10 @@ static const char help[] =
 	"a \"name\".\n"
 	"\n"
 	"  --budget TIME     how long to search: 100ms (the default), 2s, 1m\n"
-	"  --algorithm NAME  lbhoa (the default), or greedy for no search\n"
+	"  --steps N         search for N steps instead, which is repeatable\n"
+	"  --seed N          for the search's random choices (0)\n"
+	"  --algorithm NAME  lbhoa (the default), greedy for no search, or a\n"
+	"                    baseline: paper, lpt, min-min, wlca or ltga\n"
 	"  --json            print JSON instead of the table and chart\n"
 	"  --svg [FILE]      draw the chart in FILE; with - or no FILE, print\n"
 	"                    it instead of the table and chart\n"
@@ -62,17 +66,38 @@ static int parse_budget(const char *text, double *budget_sec)
 		     text);
 }
 
+static const char *const algorithms[LB_ALGORITHM_COUNT] = {
+	[LB_ALGORITHM_LBHOA] = "lbhoa",	    [LB_ALGORITHM_GREEDY] = "greedy",
+	[LB_ALGORITHM_PAPER] = "paper",	    [LB_ALGORITHM_LPT] = "lpt",
+	[LB_ALGORITHM_MIN_MIN] = "min-min", [LB_ALGORITHM_WLCA] = "wlca",
+	[LB_ALGORITHM_LTGA] = "ltga",
+};
+
 static int parse_algorithm(const char *name, lb_algorithm_t *algorithm)
 {
-	if (!strcasecmp(name, "lbhoa"))
-		*algorithm = LB_ALGORITHM_LBHOA;
-	else if (!strcasecmp(name, "greedy"))
-		*algorithm = LB_ALGORITHM_GREEDY;
-	else
-		return usage("--algorithm: expected lbhoa or greedy, found "
-			     "'%s'",
-			     name);
-	return LB_EXIT_OK;
+	if (!strcasecmp(name, "minmin") || !strcasecmp(name, "min_min"))
+		name = algorithms[LB_ALGORITHM_MIN_MIN];
+	for (*algorithm = 0; *algorithm < LB_ALGORITHM_COUNT; ++*algorithm)
+		if (!strcasecmp(name, algorithms[*algorithm]))
+			return LB_EXIT_OK;
+	return usage("--algorithm: expected lbhoa, greedy, paper, lpt, "
+		     "min-min, wlca or ltga, found '%s'",
+		     name);
+}
+
+static int parse_count(const char *option, const char *text, unsigned least,
+		       uint64_t *count)
+{
+	char *end;
+
+	errno = 0;
+	*count = strtoull(text, &end, 10);
+	if (isdigit((unsigned char) *text) && !*end && !errno &&
+	    *count >= least)
+		return LB_EXIT_OK;
+	return usage("%s: expected a whole number of %u or more, below 2^64, "
+		     "found '%s'",
+		     option, least, text);
 }
 
 static int take_path(request_t *request, const char *path)
@@ -101,7 +126,13 @@ static int take_option(request_t *request, int option, char **argv)
 	switch (option) {
 	case 1:
 		return take_path(request, optarg);
+	case 'n':
+		return parse_count("--steps", optarg, 1,
+				   &request->solve.max_steps);
+	case 'r':
+		return parse_count("--seed", optarg, 0, &request->solve.seed);
 	case 'b':
+		request->has_budget = true;
 		return parse_budget(optarg, &request->solve.budget_sec);
 	case 'a':
 		return parse_algorithm(optarg, &request->solve.algorithm);
@@ -133,6 +164,8 @@ static int parse_arguments(int argc, char **argv, request_t *request)
 	static const struct option options[] = {
 		{"budget", required_argument, NULL, 'b'},
 		{"algorithm", required_argument, NULL, 'a'},
+		{"steps", required_argument, NULL, 'n'},
+		{"seed", required_argument, NULL, 'r'},
 		{"json", no_argument, NULL, 'j'},
 		{"svg", optional_argument, NULL, 's'},
 		{"help", no_argument, NULL, 'h'},
@@ -146,6 +179,10 @@ static int parse_arguments(int argc, char **argv, request_t *request)
 	for (; optind < argc; optind++)
 		if (take_path(request, argv[optind]))
 			return LB_EXIT_USAGE;
+	if (request->solve.max_steps && !request->has_budget) {
+		request->solve.now_sec = NULL;
+		request->solve.budget_sec = INFINITY;
+	}
 	/* In `plan --svg FILE`, the only file is the one to plan. */
 	if (!request->path && request->svg_path && !svg_is_printed(request)) {
 		request->path = request->svg_path;
@@ -161,16 +198,16 @@ static int parse_arguments(int argc, char **argv, request_t *request)
 	return LB_EXIT_OK;
 }
 
-static lb_instance_t *load(const char *path, lb_error_t *err)
+static int load(const char *path, lb_instance_t *instance, lb_error_t *err)
 {
-	lb_instance_t *instance;
 	lb_text_t text;
+	int rc;
 
 	if (lb_text_read(path, &text, err))
-		return NULL;
-	instance = lb_instance_parse(text.data, err);
+		return -1;
+	rc = lb_instance_read_json(instance, text.data, err);
 	free(text.data);
-	return instance;
+	return rc ? rc : lb_instance_finish(instance, err);
 }
 
 static int terminal_columns(void)
@@ -204,7 +241,7 @@ static int save_svg(const char *path, const lb_instance_t *instance,
 }
 
 static int report(const request_t *request, const lb_instance_t *instance,
-		  const lb_plan_t *plan)
+		  const lb_plan_t *plan, double solve_sec)
 {
 	lb_error_t err;
 
@@ -216,7 +253,9 @@ static int report(const request_t *request, const lb_instance_t *instance,
 	if (request->svg_path && save_svg(request->svg_path, instance, plan))
 		return LB_EXIT_FAILURE;
 	if (request->json) {
-		lb_plan_write_json(stdout, plan);
+		lb_plan_write_json(stdout, plan,
+				   algorithms[request->solve.algorithm],
+				   solve_sec);
 		return LB_EXIT_OK;
 	}
 	lb_plan_write_table(stdout, instance, plan);
@@ -231,7 +270,8 @@ int lb_plan_main(int argc, char **argv)
 	request_t request = {
 		.solve = {.now_sec = lb_now_sec, .budget_sec = 0.1}};
 	int status = parse_arguments(argc, argv, &request);
-	lb_instance_t *instance;
+	lb_instance_t instance = {0};
+	double start_sec = 0;
 	lb_plan_t *plan = NULL;
 	const char *name;
 	lb_error_t err;
@@ -243,16 +283,20 @@ int lb_plan_main(int argc, char **argv)
 		return LB_EXIT_OK;
 	}
 	name = lb_cli_input_name(request.path);
-	instance = load(request.path, &err);
-	if (instance && instance->warning.text[0])
-		lb_cli_warn("%s: warning: %s", name, instance->warning.text);
-	if (instance)
-		plan = lb_solve(&instance->problem, &request.solve, &err);
+	if (!load(request.path, &instance, &err)) {
+		if (instance.warning.text[0])
+			lb_cli_warn("%s: warning: %s", name,
+				    instance.warning.text);
+		request.solve.warm_node = instance.planned.items;
+		start_sec = lb_now_sec();
+		plan = lb_solve(&instance.problem, &request.solve, &err);
+	}
 	if (plan)
-		status = report(&request, instance, plan);
+		status = report(&request, &instance, plan,
+				lb_now_sec() - start_sec);
 	else
 		status = lb_cli_fail("%s: %s", name, err.text);
 	lb_plan_free(plan);
-	lb_instance_free(instance);
+	lb_instance_clear(&instance);
 	return status;
 }

@@ -33,7 +33,8 @@ static void write_list(FILE *out, const char *key, const lb_plan_t *plan,
 	fputc(']', out);
 }
 
-void lb_plan_write_json(FILE *out, const lb_plan_t *plan)
+void lb_plan_write_json(FILE *out, const lb_plan_t *plan, const char *algorithm,
+			double solve_sec)
 {
 	fprintf(out,
 		"{\"version\": 1, \"makespan\": %s, \"lower_bound\": %s, "
@@ -41,6 +42,8 @@ void lb_plan_write_json(FILE *out, const lb_plan_t *plan)
 		lb_number_text(plan->makespan_sec).text,
 		lb_number_text(plan->lower_bound_sec).text,
 		plan->optimal ? "true" : "false");
+	fprintf(out, ",\n \"algorithm\": \"%s\", \"seconds\": %.9f", algorithm,
+		solve_sec);
 	write_list(out, "assignment", plan, node_of);
 	write_list(out, "lane", plan, lane_of);
 	write_list(out, "start", plan, start_of);

@@ -5,7 +5,7 @@
 #define LBHOA_FORMATS_PLAN_VIEW_H
 
 #include "core/solver/solver.h"
-#include "formats/instance.h"
+#include "formats/instance/instance.h"
 #include "formats/label.h"
 #include "formats/text.h"
 

@@ -10,9 +10,11 @@
 #include <stdio.h>
 
 #include "core/solver/solver.h"
-#include "formats/instance.h"
+#include "formats/instance/instance.h"
 
-void lb_plan_write_json(FILE *out, const lb_plan_t *plan);
+/* algorithm is a name that needs no escapes. */
+void lb_plan_write_json(FILE *out, const lb_plan_t *plan, const char *algorithm,
+			double solve_sec);
 
 void lb_plan_write_table(FILE *out, const lb_instance_t *instance,
 			 const lb_plan_t *plan);

@@ -37,11 +37,13 @@ def problem(tasks, nodes, slots):
 
 def test_json_has_the_fixed_fields_and_exact_numbers(lbhoa):
     plan = json.loads(lbhoa("plan", "-", "--json", "--budget=9s", stdin=SMALL).stdout)
+    assert 0 < plan.pop("seconds")
     assert plan == {
         "version": 1,
         "makespan": 4 / 3,
         "lower_bound": pytest.approx(4 / 3),
         "optimal": True,
+        "algorithm": "lbhoa",
         "assignment": [0, 1],
         "lane": [0, 0],
         "start": [0, 0],
@@ -49,23 +51,67 @@ def test_json_has_the_fixed_fields_and_exact_numbers(lbhoa):
     }
 
 
-@pytest.mark.parametrize("algorithm", ["lbhoa", "greedy"])
+def whole_model():
+    given = problem(24, 4, 2)
+    for i, node in enumerate(given["nodes"]):
+        node["group"] = f"rack{i // 2}"
+    given["tasks"][0]["only"] = ["n1"]
+    for task in given["tasks"][1:12]:
+        task["avoid"] = [0, "n3"]
+    links = [["*", "*", 0.25], ["rack0", "rack0", 2], ["rack1", "rack1", 2]]
+    return {**given, "links": links, "anchors": [[3, 0, 2], [20, 2, 1]], "setup": 0.5}
+
+
+def solve(lbhoa, given, *words):
+    return json.loads(lbhoa("plan", "-", "--json", *words, stdin=json.dumps(given)).stdout)
+
+
+@pytest.mark.parametrize("algorithm", "lbhoa greedy paper LPT min-min wlca ltga".split())
 def test_the_plan_obeys_the_model(lbhoa, algorithm):
-    given = problem(40, 4, 3)
-    words = ["plan", "--json", "--algorithm", algorithm, "-"]
-    plan = json.loads(lbhoa(*words, stdin=json.dumps(given)).stdout)
+    given = whole_model()
+    plan = solve(lbhoa, given, "--algorithm", algorithm, "--steps=2000")
     node = plan["assignment"]
+    assert plan["algorithm"] == algorithm.lower()
+    assert node[0] == 1
+    assert set(node[1:12]) <= {1, 2}
     lanes = {}
     for k, task in enumerate(given["tasks"]):
         host = given["nodes"][node[k]]
-        remote = [c for a, b, c in given["comm"] if k in (a, b) and node[a] != node[b]]
+        ties = [(node[a + b - k], c) for a, b, c in given["comm"] if k in (a, b)]
+        ties += [(at, c) for t, at, c in given["anchors"] if t == k]
+        remote = sum(
+            c / (2 if at // 2 == node[k] // 2 else 0.25) for at, c in ties if at != node[k]
+        )
         start, end = plan["start"][k], plan["end"][k]
-        assert end - start == pytest.approx(task["work"] / host["speed"] + sum(remote))
+        assert end - start == pytest.approx(0.5 + task["work"] / host["speed"] + remote)
         assert start >= host["ready"][plan["lane"][k]]
         lanes.setdefault((node[k], plan["lane"][k]), []).append((start, end))
     for runs in lanes.values():
         assert all(a[1] <= b[0] for a, b in pairwise(sorted(runs)))
     assert plan["lower_bound"] <= plan["makespan"] == max(plan["end"])
+
+
+@pytest.mark.parametrize("name", ["MinMin", "min_min"])
+def test_min_min_has_other_spellings(lbhoa, name):
+    assert solve(lbhoa, problem(3, 2, 1), "--algorithm", name)["algorithm"] == "min-min"
+
+
+def test_steps_and_a_seed_repeat_a_plan(lbhoa):
+    given = problem(200, 8, 1)
+    first, again, other = (
+        solve(lbhoa, given, "--steps=20000", "--seed", seed)["end"] for seed in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+def test_an_earlier_plan_is_a_warm_start(lbhoa):
+    given = problem(60, 6, 1)
+    cold = solve(lbhoa, given, "--algorithm=greedy")
+    good = solve(lbhoa, given, "--steps=100000")
+    for task, node in zip(given["tasks"], good["assignment"], strict=True):
+        task["planned"] = node
+    warm = solve(lbhoa, given, "--algorithm=greedy")
+    assert warm["makespan"] <= good["makespan"] * (1 + 1e-9) < cold["makespan"]
 
 
 def test_text_has_a_table_a_chart_and_a_verdict(lbhoa):
@@ -122,7 +168,9 @@ def test_svg_without_a_file_is_printed(lbhoa, tmp_path, words):
         ("plan p --budget -1s", 2, "like 100ms"),
         ("plan p --budget 1week", 2, "like 100ms"),
         ("plan p --budget nan", 2, "like 100ms"),
-        ("plan p --algorithm x", 2, "lbhoa or greedy"),
+        ("plan p --algorithm x", 2, "lbhoa, greedy, paper"),
+        ("plan p --steps 0", 2, "--steps: expected a whole number of 1"),
+        ("plan p --seed -1", 2, "--seed: expected a whole number of 0"),
         ("plan p --svg --json", 2, "give --svg a file"),
         ("plan p --svg ./p", 2, "overwrite the input"),
         ("plan p --svg /dev/full", 1, "/dev/full: No space"),

@@ -2,10 +2,11 @@
 /* The JSON of `lbhoa plan`, and the text that is made from it. */
 
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/instance.h"
+#include "formats/instance/instance.h"
 #include "formats/label.h"
 #include "formats/text.h"
 #include "suite.h"
@@ -14,6 +15,13 @@
 #define NODES "{'nodes':[{'speed':1}],"
 #define TASKS NODES "'tasks':[{'work':1},{'work':2}]"
 #define NODE(fields) "{'tasks':[],'nodes':[{'speed':1},{" fields "}]}"
+#define RACKS                                                                  \
+	"{'nodes':[{'speed':1,'name':'x','group':'a'},"                        \
+	"{'speed':1,'name':'y','group':'b'},{'speed':1,'name':'y'},"           \
+	"{'speed':1,'group':'a'},{'speed':1,'group':7}],"
+#define TASK(fields)                                                           \
+	RACKS "'tasks':[{'work':1},{'work':1," fields "},{'work':1}]}"
+#define LINKS(list) RACKS "'tasks':[],'links':[" list "]}"
 
 static const char whole[] =
 	"\xef\xbb\xbf{'comm':[[1,0,2.5]], 'note':{'a':[null]},\r\n"
@@ -51,6 +59,47 @@ static const struct {
 	{TASKS ",'comm':[[0,-1,1]]}", "comm[0][1]: expected"},
 	{TASKS ",'comm':[[1,1,1]]}", "two different tasks"},
 	{TASKS ",'comm':[[0,1,null]]}", "comm[0][2]: expected"},
+	{NODE("'speed':1e-320"), "nodes[1].speed: expected"},
+	{NODE("'speed':1,'group':'*'"), "nodes[1].group: "},
+	{"{'tasks':[{'work':1,'only':[0]}]}", "\"nodes\" is missing"},
+	{TASKS ",'setup':-1}", "setup: expected"},
+	{TASKS ",'anchors':[[2,0,1]]}", "anchors[0]: there is no task 2"},
+	{TASKS ",'anchors':[[0,1,1]]}", "anchors[0][1]: expected a node"},
+	{TASKS ",'anchors':[[0,0,-1]]}", "anchors[0][2]: expected"},
+	{TASK("'only':[]"), "tasks[1].only: leaves the task no node"},
+	{TASK("'only':[1],'avoid':[1]"), "tasks[1].avoid: leaves"},
+	{TASK("'avoid':[0,1,2,3,4]"), "tasks[1].avoid: leaves"},
+	{TASK("'only':[5]"), "tasks[1].only: expected a node's name, or"},
+	{TASK("'avoid':['z']"), "from 0 to 4, found \"z\""},
+	{TASK("'planned':'y'"), "tasks[1].planned: expected a position"},
+	{LINKS("['a','c',2]"), "links[0][1]: expected the \"group\""},
+	{LINKS("['a','b',0]"), "links[0][2]: expected"},
+	{LINKS("['a','b',2],['b','a',3]"), "links[1]: the rate 3 contradicts"},
+	{LINKS("['a','*',2],['*','b',3]"), "between \"a\" and \"b\""},
+};
+
+/* The nodes that the second task may use. */
+static const struct {
+	const char *text, *spans;
+} places[] = {
+	{TASK("'only':[4,'x',1,1]"), "0-1 4-4 "},
+	{TASK("'only':'x'"), "0-0 "},
+	{TASK("'avoid':[2,2]"), "0-1 3-4 "},
+	{TASK("'avoid':[4,'x',1]"), "2-3 "},
+	{TASK("'only':[1,2,3],'avoid':[0,2]"), "1-1 3-3 "},
+	{TASK("'only':null,'avoid':[]"), ""},
+};
+
+/* The rates from node 0 to the others, then from node 2 to node 4. */
+static const struct {
+	const char *text;
+	double rates[5];
+} rates[] = {
+	{LINKS(""), {1, 1, 1, 1, 1}},
+	{LINKS("['*','*',4]"), {4, 4, 4, 4, 4}},
+	{LINKS("['b','a',2],['a','b',2],['a','a',8]"), {2, 1, 8, 1, 1}},
+	{LINKS("['a',7,8],['*','a',2],['*','*',4]"), {2, 2, 2, 8, 4}},
+	{LINKS("['a','*',2],['b','*',4],['a','b',8]"), {8, 2, 2, 2, 1}},
 };
 
 static const struct {
@@ -64,14 +113,24 @@ static const struct {
 	{"a\u4e2d\u4e2d\u4e2d", "a\u4e2d~", 4},
 };
 
+static void release(lb_instance_t *instance)
+{
+	lb_instance_clear(instance);
+	free(instance);
+}
+
 static lb_instance_t *parse(const char *text, lb_error_t *err)
 {
 	char *json = strdup(text);
-	lb_instance_t *instance;
+	lb_instance_t *instance = calloc(1, sizeof(*instance));
 
 	for (char *c = json; (c = strchr(c, '\''));)
 		*c = '"';
-	instance = lb_instance_parse(json, err);
+	if (lb_instance_read_json(instance, json, err) ||
+	    lb_instance_finish(instance, err)) {
+		release(instance);
+		instance = NULL;
+	}
 	free(json);
 	return instance;
 }
@@ -95,7 +154,55 @@ START_TEST(test_every_field)
 	ck_assert_str_eq(lb_instance_node_name(instance, 0), "n0");
 	ck_assert_ptr_null(lb_instance_task_name(instance, 1));
 	ck_assert_str_eq(instance->warning.text, "");
-	lb_instance_free(instance);
+	release(instance);
+}
+END_TEST
+
+START_TEST(test_places)
+{
+	lb_instance_t *instance = parse(places[_i].text, NULL);
+	const lb_allowed_t *allowed = instance->problem.allowed;
+	char spans[64] = "";
+
+	for (uint32_t i = 0; i < allowed[1].count; i++)
+		sprintf(strchr(spans, '\0'), "%u-%u ",
+			allowed[1].spans[i].first, allowed[1].spans[i].last);
+	ck_assert_str_eq(spans, places[_i].spans);
+	ck_assert_uint_eq(allowed[0].count + allowed[2].count, 0);
+	release(instance);
+}
+END_TEST
+
+START_TEST(test_rates)
+{
+	lb_instance_t *instance = parse(rates[_i].text, NULL);
+	const lb_links_t *links = &instance->problem.links;
+
+	for (uint32_t node = 1; node <= 4; node++)
+		ck_assert_double_eq(1 / lb_link_scale(links, 0, node),
+				    rates[_i].rates[node - 1]);
+	ck_assert_double_eq(1 / lb_link_scale(links, 2, 4), rates[_i].rates[4]);
+	release(instance);
+}
+END_TEST
+
+START_TEST(test_nodes_may_come_last)
+{
+	lb_instance_t *instance = parse(
+		"{'anchors':[[1,'y',3]],'links':[['a','*',2]],'setup':0.5,"
+		"'tasks':[{'work':1},{'work':1,'planned':'y'},{'work':1}],"
+		"'nodes':[{'speed':1,'group':'a'},{'speed':1,'name':'y'}]}",
+		NULL);
+	const lb_problem_t *problem = &instance->problem;
+	const uint32_t planned[] = {LB_NO_NODE, 1, LB_NO_NODE};
+
+	ck_assert_mem_eq(instance->planned.items, planned, sizeof(planned));
+	ck_assert_uint_eq(problem->anchors[0].node, 1);
+	ck_assert_double_eq(problem->anchors[0].cost_sec, 3);
+	ck_assert_double_eq(lb_link_scale(&problem->links, 0, 1), 0.5);
+	ck_assert_double_eq(problem->setup_sec, 0.5);
+	ck_assert_ptr_null(problem->allowed);
+	release(instance);
 }
 END_TEST
 
@@ -127,7 +234,7 @@ START_TEST(test_misspelt_optional_key)
 	lb_instance_t *instance = parse(NODE("'speed':1,'Slot':2"), NULL);
 
 	ck_assert_ptr_nonnull(strstr(instance->warning.text, "\"slots\"?"));
-	lb_instance_free(instance);
+	release(instance);
 }
 END_TEST
 
@@ -156,6 +263,9 @@ int main(void)
 	TCase *cases = tcase_create("reader");
 
 	tcase_add_test(cases, test_every_field);
+	tcase_add_loop_test(cases, test_places, 0, COUNT(places));
+	tcase_add_loop_test(cases, test_rates, 0, COUNT(rates));
+	tcase_add_test(cases, test_nodes_may_come_last);
 	tcase_add_test(cases, test_every_cut_is_reported);
 	tcase_add_loop_test(cases, test_bad, 0, COUNT(bad));
 	tcase_add_test(cases, test_misspelt_optional_key);

@@ -24,6 +24,7 @@ typedef struct {
 	bool speed_given;
 	double bandwidth_bps; /* 0 if it is not given */
 	uint32_t calendar;    /* 0 for none, or its place in calendars plus 1 */
+	uint32_t group;	      /* 0 for none */
 } lb_node_config_t;
 
 typedef struct lb_type_rules lb_type_rules_t;
@@ -40,6 +41,9 @@ typedef struct {
 	lb_type_rules_t *type_rules; /* NULL without a DefaultType line */
 	char agent_user[64];	     /* a name or a uid; empty if not given */
 	uint16_t daemon_port;
+	uint32_t group_count; /* the nodes with no Group count as one */
+	double *link_scale;   /* 1 / Rate, as in lb_links_t */
+	double switch_rate;
 } lb_config_t;
 
 /*

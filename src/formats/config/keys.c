@@ -20,6 +20,7 @@ const lb_config_t lb_config_defaults = {
 	.policy = LB_DEFAULT_POLICY,
 	.load_sources = {{LB_LOAD_AGENT, LB_LOAD_CALENDAR, LB_LOAD_SLURM}, 3},
 	.daemon_port = LB_DEFAULT_PORT,
+	.switch_rate = 0.5,
 };
 
 const lb_node_config_t lb_node_config_defaults = {.speed = 1};
@@ -109,6 +110,14 @@ static bool read_speed(const char *text, void *field)
 
 	return lb_read_decimal(text, strlen(text), MAX_SPEED, speed) &&
 	       *speed >= MIN_SPEED;
+}
+
+static bool read_switch_rate(const char *text, void *field)
+{
+	double *rate = field;
+
+	return lb_read_decimal(text, strlen(text), 1, rate) &&
+	       *rate >= LB_MIN_RATE;
 }
 
 static bool read_bandwidth_bps(const char *text, void *field)
@@ -215,19 +224,23 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 			       "one user's name or uid"},
 	[LB_KEY_DAEMON_PORT] = {"DaemonPort", GLOBAL(daemon_port), read_port,
 				"a port from 1 to 65535"},
+	[LB_KEY_SWITCH_RATE] = {"SwitchRate", GLOBAL(switch_rate),
+				read_switch_rate,
+				"a number from 0.001 to 1, such as 0.5"},
 	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
 			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
 	[LB_KEY_BANDWIDTH] =
 		{"Bandwidth", PER_NODE(bandwidth_bps), read_bandwidth_bps,
 		 "bits a second from 1K to 1000T, with a unit, such as 100M, "
 		 "2.5G or 10Gbit; not bytes, as GB may be"},
+	[LB_KEY_GROUP] = {"Group", PER_NODE(group), NULL, NULL},
 	[LB_KEY_BUSY] = {"Busy", PER_NODE(calendar), NULL, NULL},
 };
 
 const lb_config_key_t *lb_config_key(const char *name, lb_error_t *err)
 {
 	const lb_config_key_t *key, *end = lb_config_keys + LB_KEY_COUNT;
-	char known[256] = "NodeName, DefaultType";
+	char known[256] = "NodeName, DefaultType, Link";
 
 	for (key = lb_config_keys; key < end; key++)
 		if (!strcasecmp(name, key->name))

@@ -20,8 +20,10 @@ typedef enum {
 	LB_KEY_NET_HEAVY,
 	LB_KEY_AGENT_USER,
 	LB_KEY_DAEMON_PORT,
+	LB_KEY_SWITCH_RATE,
 	LB_KEY_SPEED,
 	LB_KEY_BANDWIDTH,
+	LB_KEY_GROUP,
 	LB_KEY_BUSY,
 	LB_KEY_COUNT
 } lb_key_id_t;
@@ -30,7 +32,7 @@ typedef struct {
 	const char *name;
 	bool per_node; /* a field of lb_node_config_t, not of lb_config_t */
 	size_t offset, size; /* plain data: copied and compared as bytes */
-	bool (*read)(const char *text, void *field); /* NULL for Busy */
+	bool (*read)(const char *text, void *field); /* NULL: Group, Busy */
 	const char *expected;
 } lb_config_key_t;
 

@@ -159,8 +159,7 @@ int lb_node_lines_merge(lb_node_lines_t *all, lb_config_t *config,
 		node->name = first->name;
 		first->name = NULL;
 		for (lb_key_id_t id = 0; id < LB_KEY_COUNT; id++)
-			if (lb_config_keys[id].per_node &&
-			    lb_config_keys[id].read &&
+			if (lb_config_keys[id].per_node && id != LB_KEY_BUSY &&
 			    merge_key(all, first, count, id, node, err))
 				return -1;
 		if (merge_busy(all, first, count, config, node, err))

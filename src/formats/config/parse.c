@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/knowledge/calendar_windows.h"
+#include "formats/config/links.h"
 #include "formats/config/nodes.h"
 #include "formats/config/type_rules.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 	lb_config_t *config;
 	lb_node_line_t defaults; /* the NodeName=DEFAULT lines so far */
 	lb_node_lines_t node_lines;
+	lb_link_lines_t link_lines;
 	const lb_line_t *line;		       /* the one being read */
 	const lb_line_t *set_on[LB_KEY_COUNT]; /* for the cluster's keys */
 } parser_t;
@@ -35,6 +37,9 @@ static int set_node_key(parser_t *parser, lb_node_line_t *node,
 	if (*set_on == node->line)
 		return lb_fail(err, "%s is given twice: keep one", key->name);
 	*set_on = node->line;
+	if (key == &lb_config_keys[LB_KEY_GROUP])
+		return lb_link_lines_group(&parser->link_lines, value,
+					   &node->values.group, err);
 	if (key != &lb_config_keys[LB_KEY_BUSY])
 		return read_value(key, value, &node->values, err);
 	node->busy = value;
@@ -51,6 +56,11 @@ static int set_key(parser_t *parser, lb_node_line_t *node, const char *name,
 		return lb_fail(err, "NodeName must start a line");
 	if (!strcasecmp(name, "DefaultType"))
 		return lb_fail(err, "DefaultType must start a line");
+	if (!strcasecmp(name, "Link"))
+		return lb_fail(err, "Link must start a line");
+	if (!strcasecmp(name, "Rate"))
+		return lb_fail(err,
+			       "Rate belongs on a line that starts with Link=");
 	if (lb_is_rule_condition(name))
 		return lb_fail(
 			err,
@@ -85,6 +95,9 @@ static int read_line(parser_t *parser, const lb_line_t *line, lb_error_t *err)
 		if (!i && !strcasecmp(name, "DefaultType"))
 			return lb_type_rules_add(parser->config, value, rest,
 						 err);
+		if (!i && !strcasecmp(name, "Link"))
+			return lb_link_lines_add(&parser->link_lines, line,
+						 value, rest, err);
 		if (!i && !strcasecmp(name, "NodeName"))
 			hosts = value;
 		else if (set_key(parser, hosts ? &node : NULL, name, value,
@@ -137,7 +150,8 @@ static int read_lines(parser_t *parser, lb_lines_t *lines, lb_error_t *err)
 	if (check_thresholds(parser, &policy->cpu, LB_KEY_CPU_LIGHT,
 			     LB_KEY_CPU_HEAVY, err) ||
 	    check_thresholds(parser, &policy->net, LB_KEY_NET_LIGHT,
-			     LB_KEY_NET_HEAVY, err))
+			     LB_KEY_NET_HEAVY, err) ||
+	    lb_link_lines_merge(&parser->link_lines, parser->config, err))
 		return -1;
 	return lb_node_lines_merge(&parser->node_lines, parser->config, err);
 }
@@ -156,6 +170,7 @@ lb_config_t *lb_config_parse(lb_lines_t *lines, lb_error_t *err)
 		parser.config = NULL;
 	}
 	lb_node_lines_clear(&parser.node_lines);
+	lb_link_lines_clear(&parser.link_lines);
 	return parser.config;
 }
 
@@ -170,5 +185,6 @@ void lb_config_free(lb_config_t *config)
 		lb_calendar_free(config->calendars[i]);
 	free(config->calendars);
 	free(config->type_rules);
+	free(config->link_scale);
 	free(config);
 }

@@ -6,6 +6,9 @@
 
 #include "core/hints/span.h"
 
+/* The least value of Rate and of SwitchRate. */
+#define LB_MIN_RATE 0.001
+
 /* The place of text in words, which are lower case and end with NULL; or -1. */
 int lb_find_word(const char *const *words, span_t text);
 

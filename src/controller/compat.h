@@ -26,11 +26,15 @@
 
 #include "src/common/gres.h"
 #include "src/common/select.h"
+#include "src/common/slurm_topology.h"
 #include "src/plugins/select/cons_common/part_data.h"
 #include "src/slurmctld/acct_policy.h"
 
 typedef struct xlist lb_list_t;
 typedef struct job_details job_details_t;
+
+/* What dlopen() takes to reach switch_record_table: here, slurmctld itself. */
+#define LB_SWITCH_TABLE_OWNER NULL
 
 #define LB_JOB_MODIFY_EXTRA_ARGS
 #define LB_JOB_MODIFY_MESSAGE NULL
@@ -100,8 +104,11 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 #include "src/interfaces/gres.h"
 #include "src/interfaces/select.h"
 #include "src/plugins/select/cons_tres/part_data.h"
+#include "src/plugins/topology/tree/switch_record.h"
 
 typedef list_t lb_list_t;
+
+#define LB_SWITCH_TABLE_OWNER "topology_tree.so"
 
 #define LB_JOB_MODIFY_EXTRA_ARGS , char **err_msg
 #define LB_JOB_MODIFY_MESSAGE err_msg

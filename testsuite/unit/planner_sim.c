@@ -79,12 +79,13 @@ static lb_cluster_t *_cluster(const run_t *run, const lb_estimates_t *estimates)
 
 static void _follow_plan(run_t *run)
 {
-	static const uint32_t nodes[SIM_MAX_NODES] = {0, 1, 2, 3, 4, 5, 6, 7};
+	uint32_t nodes[SIM_MAX_NODES];
 	const sim_t *sim = run->sim;
 	lb_request_t request = {.id = ARRAY_ID,
 				.demand = one_cpu,
 				.nodes = nodes,
-				.node_count = sim->node_count,
+				.links = sim->links,
+				.time_limit_sec = sim->time_limit_sec,
 				.max_running = sim->throttle,
 				.max_wait_sec = sim->max_wait_sec
 							? sim->max_wait_sec
@@ -97,10 +98,15 @@ static void _follow_plan(run_t *run)
 	lb_cluster_t *cluster;
 	lb_error_t err;
 
-	ck_assert(!lb_estimate(run->array, run->now_sec, INFINITY, &estimates));
+	for (uint32_t i = 0; i < sim->node_count; i++)
+		if (!sim->drained_sec[i] || run->now_sec < sim->drained_sec[i])
+			nodes[request.node_count++] = i;
+	ck_assert(!lb_estimate(run->array, &sim->links, run->now_sec, INFINITY,
+			       &estimates));
 	cluster = _cluster(run, &estimates);
 	plan = lb_plan_array(run->array, &estimates, cluster, &request, &err);
 	ck_assert_msg(plan, "%s", err.text);
+	run->result.last_forecast_sec = run->now_sec + plan->makespan_sec;
 	if (plan->declining && !run->result.declined)
 		run->result.declined =
 			sim->task_count -

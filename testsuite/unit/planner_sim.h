@@ -18,18 +18,22 @@ typedef struct {
 	const double *hints;	    /* may be NULL */
 	const lb_pair_t *pairs;
 	size_t pair_count;
+	lb_links_t links;
+	double time_limit_sec;
 	uint32_t throttle;
 	double max_wait_sec; /* 0 means no limit */
 	/* Other jobs hold the node until then, always claiming this much more.
 	 */
 	double busy_until_sec[SIM_MAX_NODES];
 	double claimed_sec;
+	double drained_sec[SIM_MAX_NODES]; /* from when; 0 means never */
 } sim_t;
 
 typedef struct {
 	uint32_t node[SIM_MAX_TASKS];
 	double start_sec[SIM_MAX_TASKS], end_sec[SIM_MAX_TASKS];
 	double makespan_sec;
+	double last_forecast_sec; /* of the makespan, by the last plan */
 	/* The most tasks that had yet to end when a free node was declined. */
 	uint32_t declined;
 } sim_result_t;

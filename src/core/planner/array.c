@@ -6,6 +6,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int _compare_work(const void *left, const void *right, void *context)
+{
+	const lb_task_t *tasks = context;
+	uint32_t a = *(const uint32_t *) left, b = *(const uint32_t *) right;
+
+	if (tasks[a].work != tasks[b].work)
+		return tasks[a].work < tasks[b].work ? 1 : -1;
+	return (a > b) - (a < b);
+}
+
+/* Rescaling keeps the order of the work, so no plan has to sort it again. */
+static void _order_tasks(lb_array_t *array)
+{
+	for (uint32_t k = 0; k < array->task_count; k++)
+		array->most_work_first[k] = k;
+	qsort_r(array->most_work_first, array->task_count, sizeof(uint32_t),
+		_compare_work, array->tasks);
+}
+
+static void _index_pairs(lb_array_t *array)
+{
+	uint32_t *first = array->first_pair;
+
+	for (size_t p = 0; p < array->pair_count; p++) {
+		first[array->pairs[p].a]++;
+		first[array->pairs[p].b]++;
+	}
+	for (uint32_t k = 0; k < array->task_count; k++)
+		first[k + 1] += first[k];
+	for (uint32_t p = 0; p < array->pair_count; p++) {
+		array->pairs_of[--first[array->pairs[p].a]] = p;
+		array->pairs_of[--first[array->pairs[p].b]] = p;
+	}
+}
+
 lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
 			    const double *work, const lb_pair_t *pairs,
 			    size_t pair_count)
@@ -16,7 +51,11 @@ lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
 		return NULL;
 	array->tasks = calloc((size_t) count + 1, sizeof(*array->tasks));
 	array->pairs = calloc(pair_count + 1, sizeof(*array->pairs));
-	if (!array->tasks || !array->pairs) {
+	array->most_work_first = calloc((size_t) count + 1, sizeof(uint32_t));
+	array->first_pair = calloc((size_t) count + 1, sizeof(uint32_t));
+	array->pairs_of = calloc(2 * pair_count + 1, sizeof(uint32_t));
+	if (!array->tasks || !array->pairs || !array->most_work_first ||
+	    !array->first_pair || !array->pairs_of) {
 		lb_array_free(array);
 		return NULL;
 	}
@@ -30,6 +69,8 @@ lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
 	array->task_count = count;
 	array->pair_count = pair_count;
 	array->has_work = work != NULL;
+	_order_tasks(array);
+	_index_pairs(array);
 	return array;
 }
 
@@ -38,7 +79,10 @@ void lb_array_free(lb_array_t *array)
 	if (!array)
 		return;
 	free(array->tasks);
+	free(array->most_work_first);
 	free(array->pairs);
+	free(array->first_pair);
+	free(array->pairs_of);
 	free(array->promises);
 	free(array);
 }
@@ -104,4 +148,25 @@ uint32_t lb_array_count(const lb_array_t *array, lb_task_state_t state)
 	for (uint32_t k = 0; k < array->task_count; k++)
 		count += array->tasks[k].state == state;
 	return count;
+}
+
+double lb_array_pair_sec(const lb_array_t *array, const lb_links_t *links,
+			 uint32_t k, uint32_t node)
+{
+	double sec = 0;
+
+	for (uint32_t i = array->first_pair[k]; i < array->first_pair[k + 1];
+	     i++) {
+		const lb_pair_t *pair = &array->pairs[array->pairs_of[i]];
+		const lb_task_t *partner =
+			&array->tasks[pair->a == k ? pair->b : pair->a];
+		uint32_t there = partner->state == LB_TASK_PENDING
+					 ? partner->planned_node
+					 : partner->node;
+
+		if (there != LB_NO_NODE)
+			sec += pair->cost_sec *
+			       lb_link_scale(links, node, there);
+	}
+	return sec;
 }

@@ -62,8 +62,11 @@ typedef struct {
 typedef struct {
 	lb_task_t *tasks; /* by ascending index */
 	uint32_t task_count;
+	uint32_t *most_work_first; /* positions in tasks; equal ones ascend */
 	lb_pair_t *pairs;
 	size_t pair_count;
+	/* Task k's are in pairs_of, from first_pair[k] to the next task's. */
+	uint32_t *first_pair, *pairs_of;
 	bool has_work; /* false: all tasks are taken to be equal */
 	lb_scale_t scale;
 	lb_patience_t patience;
@@ -94,5 +97,12 @@ void lb_array_start(lb_array_t *array, lb_task_t *task, uint32_t node,
 void lb_array_end(lb_task_t *task, bool completed, double at_sec);
 
 uint32_t lb_array_count(const lb_array_t *array, lb_task_state_t state);
+
+/*
+ * What task k would pay on the node for its pairs, with each partner where it
+ * has started or, if it is pending, where it is planned.
+ */
+double lb_array_pair_sec(const lb_array_t *array, const lb_links_t *links,
+			 uint32_t k, uint32_t node);
 
 #endif

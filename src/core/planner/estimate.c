@@ -21,17 +21,20 @@
 /* Keeps sums of estimates finite, whatever the hints say. */
 #define MAX_WORK_SEC 1e18
 
-static void _add_pair_costs(const lb_array_t *array, double *paid_sec)
+static void _add_pair_costs(const lb_array_t *array, const lb_links_t *links,
+			    double *paid_sec)
 {
 	for (size_t p = 0; p < array->pair_count; p++) {
 		const lb_pair_t *pair = &array->pairs[p];
 		const lb_task_t *a = &array->tasks[pair->a];
 		const lb_task_t *b = &array->tasks[pair->b];
 
-		if (a->node != LB_NO_NODE && b->node != LB_NO_NODE &&
-		    a->node != b->node) {
-			paid_sec[pair->a] += pair->cost_sec;
-			paid_sec[pair->b] += pair->cost_sec;
+		if (a->node != LB_NO_NODE && b->node != LB_NO_NODE) {
+			double sec = pair->cost_sec *
+				     lb_link_scale(links, a->node, b->node);
+
+			paid_sec[pair->a] += sec;
+			paid_sec[pair->b] += sec;
 		}
 	}
 }
@@ -132,8 +135,8 @@ static double _spread(const lb_array_t *array, const lb_estimates_t *estimates)
 	return fmin(sqrt(squares / count), MAX_SPREAD);
 }
 
-int lb_estimate(lb_array_t *array, double now_sec, double max_work_sec,
-		lb_estimates_t *estimates)
+int lb_estimate(lb_array_t *array, const lb_links_t *links, double now_sec,
+		double max_work_sec, lb_estimates_t *estimates)
 {
 	size_t count = (size_t) array->task_count + 1;
 	lb_scale_t *scale = &array->scale;
@@ -145,7 +148,7 @@ int lb_estimate(lb_array_t *array, double now_sec, double max_work_sec,
 		lb_estimates_clear(estimates);
 		return -1;
 	}
-	_add_pair_costs(array, estimates->paid_sec);
+	_add_pair_costs(array, links, estimates->paid_sec);
 
 	measured = _measured_scale(array, estimates->paid_sec);
 	scale->measured = measured > 0;

@@ -15,8 +15,8 @@ typedef struct {
  * Update array->scale and fill the estimates. No task can hold more than
  * max_work_sec, which may be INFINITY. Returns 0, or -1 without memory.
  */
-int lb_estimate(lb_array_t *array, double now_sec, double max_work_sec,
-		lb_estimates_t *estimates);
+int lb_estimate(lb_array_t *array, const lb_links_t *links, double now_sec,
+		double max_work_sec, lb_estimates_t *estimates);
 
 void lb_estimates_clear(lb_estimates_t *estimates);
 

@@ -5,81 +5,64 @@
  * without making the array clearly later.
  */
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/planner/draft.h"
 
 #define CLEAR_GAIN 0.03
+/* Bounds the tries of a large array on many groups of idle nodes. */
+#define MAX_SWEEPS 4
+#define SPARE_TRIES 4096
 
-/* The pair costs that each task's planned node saves it. */
-static void _add_ties(const lb_draft_t *draft, double *tied_sec)
-{
-	for (size_t p = 0; p < draft->pair_count; p++) {
-		const lb_pair_t *pair = &draft->pairs[p];
-
-		if (draft->placed[pair->a].node ==
-		    draft->placed[pair->b].node) {
-			tied_sec[pair->a] += pair->cost_sec;
-			tied_sec[pair->b] += pair->cost_sec;
-		}
-	}
-	for (size_t a = 0; a < draft->anchor_count; a++) {
-		const lb_anchor_t *anchor = &draft->anchors[a];
-		uint32_t site = draft->placed[anchor->task].node;
-
-		if (draft->sites[site].node == anchor->node)
-			tied_sec[anchor->task] += anchor->cost_sec;
-	}
-}
-
-/* How long waiting task t would take on a site that has no task yet. */
-static double _moved_sec(const lb_draft_t *draft, uint32_t t,
-			 const lb_site_t *site, double tied_sec)
+/* Moves waiting task t to the next lane of site s, unless that is a loss. */
+static void _offer(lb_draft_t *draft, uint32_t t, uint32_t s, bool may_decline)
 {
 	const lb_placement_t *placed = &draft->placed[t];
-	double work_sec = draft->work_sec[t];
+	lb_site_t *from = &draft->sites[placed->node], *to = &draft->sites[s];
+	double slack_sec = draft->makespan_sec * CLEAR_GAIN;
+	double run_sec = draft->setup_sec + draft->work_sec[t] / to->speed;
+	double pair_sec;
 
-	return placed->end_sec - placed->start_sec + tied_sec +
-	       work_sec / site->speed -
-	       work_sec / draft->sites[placed->node].speed;
+	if (placed->start_sec == 0 || (may_decline && lb_barred(draft, t, to)))
+		return;
+	pair_sec = lb_draft_pair_sec(draft, t, to);
+	run_sec += pair_sec;
+	/* Its partners would pay as much more as it does. */
+	if (may_decline &&
+	    (run_sec > draft->makespan_sec + slack_sec ||
+	     pair_sec - lb_draft_pair_sec(draft, t, from) > slack_sec))
+		return;
+	from->task_count--;
+	lb_draft_place(draft, t,
+		       (lb_placement_t){s, to->task_count, 0, run_sec});
 }
 
-int lb_draft_fill(lb_draft_t *draft, bool may_decline)
+/*
+ * A task that is a loss on one site is not offered to the slower ones of the
+ * same group, but another group may be nearer to its partners.
+ */
+void lb_draft_fill(lb_draft_t *draft, bool may_decline)
 {
-	double slack_sec = draft->makespan_sec * CLEAR_GAIN;
-	uint32_t next = 0;
-	double *tied_sec;
+	const lb_links_t *links = &draft->request->links;
+	bool by_group = links->group_count && draft->array->pair_count;
+	uint32_t next_in[LB_MAX_GROUPS];
+	size_t tries = (size_t) draft->pending_count * MAX_SWEEPS + SPARE_TRIES;
 
 	if (draft->placed[0].node == LB_NO_NODE)
-		return 0;
-	if (!(tied_sec = calloc(draft->pending_count, sizeof(double))))
-		return -1;
-	_add_ties(draft, tied_sec);
-
+		return;
+	memset(next_in, 0,
+	       (by_group ? links->group_count : 1) * sizeof(*next_in));
 	for (uint32_t s = 0; s < draft->site_count; s++) {
-		lb_site_t *site = &draft->sites[s];
+		const lb_site_t *site = &draft->sites[s];
+		uint32_t *next =
+			&next_in[by_group ? links->group[site->node] : 0];
 
 		if (site->task_count)
 			continue;
-		while (site->task_count < site->free_lanes &&
-		       next < draft->pending_count) {
-			uint32_t t = draft->least_work_first[next++];
-			lb_placement_t *placed = &draft->placed[t];
-			double run_sec =
-				_moved_sec(draft, t, site, tied_sec[t]);
-
-			if (placed->start_sec == 0)
-				continue;
-			/* Its partners would pay as much as it does. */
-			if (may_decline &&
-			    (tied_sec[t] > slack_sec ||
-			     run_sec > draft->makespan_sec + slack_sec))
-				continue;
-			draft->sites[placed->node].task_count--;
-			*placed = (lb_placement_t){s, site->task_count++, 0,
-						   run_sec};
-		}
+		for (; tries && site->task_count < site->free_lanes &&
+		       *next < draft->pending_count;
+		     tries--)
+			_offer(draft, draft->least_work_first[(*next)++], s,
+			       may_decline);
 	}
-	free(tied_sec);
-	return 0;
 }

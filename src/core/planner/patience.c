@@ -30,7 +30,7 @@ void lb_patience_note(lb_array_t *array, const lb_wait_t *wait)
 	lb_patience_t *patience = &array->patience;
 
 	patience->counting = wait->declining && !wait->on_own_schedule;
-	patience->counting_others = wait->declining && wait->on_others;
+	patience->counting_others = wait->declined_sec > 0 && wait->on_others;
 	if (patience->counting_others && !(patience->others_budget_sec > 0))
 		patience->others_budget_sec =
 			array->scale.measured

@@ -14,7 +14,9 @@ typedef struct {
 	bool declining;	      /* the plan passes over a free node */
 	bool on_own_schedule; /* only for its own tasks, all on time */
 	bool on_others;	      /* for a lane that another job holds */
-	double declined_sec;  /* what a task would take on the free node */
+	/* What a task would take on a free node; 0 if none would end in time.
+	 */
+	double declined_sec;
 } lb_wait_t;
 
 /* Charge the time since the last plan. */

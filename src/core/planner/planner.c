@@ -23,22 +23,13 @@ static void _clear(lb_draft_t *draft)
 	free(draft->placed);
 }
 
-static int _compare_work(const void *left, const void *right, void *context)
-{
-	const double *work_sec = context;
-	uint32_t a = *(const uint32_t *) left, b = *(const uint32_t *) right;
-
-	if (work_sec[a] != work_sec[b])
-		return work_sec[a] > work_sec[b] ? 1 : -1;
-	return (a > b) - (a < b);
-}
-
 /* position[k] becomes task k's place in pending. */
 static void _list_tasks(lb_draft_t *draft, uint32_t *position)
 {
 	const lb_array_t *array = draft->array;
 
-	for (uint32_t k = 0; k < array->task_count; k++) {
+	for (uint32_t i = 0; i < array->task_count; i++) {
+		uint32_t k = array->most_work_first[i];
 		uint32_t t = draft->pending_count;
 
 		if (array->tasks[k].state == LB_TASK_RUNNING) {
@@ -48,14 +39,27 @@ static void _list_tasks(lb_draft_t *draft, uint32_t *position)
 				lb_time_left_sec(array, draft->estimates, k,
 						 draft->request->now_sec));
 		} else if (array->tasks[k].state == LB_TASK_PENDING) {
-			position[k] = draft->least_work_first[t] = t;
+			position[k] = t;
 			draft->pending[t] = k;
 			draft->work_sec[t] = draft->estimates->work_sec[k];
 			draft->pending_count++;
 		}
 	}
-	qsort_r(draft->least_work_first, draft->pending_count, sizeof(uint32_t),
-		_compare_work, draft->work_sec);
+}
+
+/* The reverse of pending, but equal tasks stay in index order. */
+static void _list_least_work_first(lb_draft_t *draft)
+{
+	uint32_t *next = draft->least_work_first;
+
+	for (uint32_t end = draft->pending_count, first; end; end = first) {
+		first = end - 1;
+		while (first &&
+		       draft->work_sec[first - 1] == draft->work_sec[first])
+			first--;
+		for (uint32_t t = first; t < end; t++)
+			*next++ = t;
+	}
 }
 
 /* A pair with one task started draws the other to that task's node. */
@@ -98,6 +102,7 @@ static int _draft_tasks(lb_draft_t *draft)
 	    draft->least_work_first && draft->placed && draft->pairs &&
 	    draft->anchors) {
 		_list_tasks(draft, position);
+		_list_least_work_first(draft);
 		_list_pairs(draft, position);
 		rc = 0;
 	}
@@ -165,6 +170,22 @@ static int _hold_lanes(lb_draft_t *draft)
 	return rc;
 }
 
+static bool _is_open(const lb_draft_t *draft, const lb_site_t *site)
+{
+	return site->free_lanes &&
+	       !lb_cluster_host(draft->cluster, site->node)->completing;
+}
+
+/* A throttle is no reason to start a task where its time would run out. */
+static bool _must_decline(const lb_draft_t *draft)
+{
+	for (uint32_t s = 0; s < draft->site_count; s++)
+		if (draft->sites[s].free_lanes &&
+		    lb_too_slow(draft, &draft->sites[s]))
+			return true;
+	return false;
+}
+
 /* Note the nodes on which a task should start now, and those passed over. */
 static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
 			     lb_wait_t *wait)
@@ -173,9 +194,7 @@ static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
 	for (uint32_t s = 0; s < draft->site_count; s++) {
 		const lb_site_t *site = &draft->sites[s];
 		double *due_sec = &draft->array->promises[site->node].due_sec;
-		bool open = site->free_lanes &&
-			    !lb_cluster_host(draft->cluster, site->node)
-				     ->completing;
+		bool open = _is_open(draft, site);
 
 		if (!open || !site->task_count)
 			*due_sec = NAN;
@@ -187,13 +206,10 @@ static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
 
 		if (!open || site->task_count || !dispatch->strict)
 			continue;
-		if (!wait->declining)
-			wait->declined_sec =
-				LB_SETUP_SEC +
-				draft->work_sec[draft->least_work_first
-							[draft->pending_count -
-							 1]] /
-					site->speed;
+		if (wait->declined_sec == 0 && !lb_too_slow(draft, site))
+			wait->declined_sec = LB_SETUP_SEC +
+					     draft->work_sec[0] / site->speed +
+					     lb_draft_pair_sec(draft, 0, site);
 		wait->declining = dispatch->declining = true;
 		dispatch->declined =
 			dispatch->declined * 31 + site->node + 1 +
@@ -243,15 +259,16 @@ static lb_dispatch_t *_plan(lb_draft_t *draft, lb_error_t *err)
 		lb_fail(err, "no task is pending");
 		return NULL;
 	}
-	if (lb_draft_sites(draft) || lb_draft_solve(draft, err) ||
-	    lb_draft_fill(draft, may_decline))
+	if (lb_draft_sites(draft) || lb_draft_solve(draft, err))
 		return NULL;
+	lb_draft_fill(draft, may_decline);
 	_keep_index_order(draft);
 	if (!(dispatch = lb_draft_dispatch(draft)))
 		return NULL;
 
 	placed = draft->placed[0].node != LB_NO_NODE;
-	dispatch->strict = placed && may_decline && !draft->limited;
+	dispatch->strict = placed && may_decline &&
+			   (!draft->limited || _must_decline(draft));
 	dispatch->timed = placed && lb_estimates_credible(draft->array);
 	_note_wait(draft, dispatch);
 	if (!draft->array->stuck && _hold_lanes(draft)) {

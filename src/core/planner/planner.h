@@ -15,7 +15,9 @@ typedef struct {
 	lb_demand_t demand;
 	const uint32_t *nodes; /* those that it may use */
 	uint32_t node_count;
-	uint32_t max_running; /* by a throttle, licence or limit; 0 for none */
+	lb_links_t links;      /* between the cluster's nodes */
+	double time_limit_sec; /* of each task; 0 or INFINITY for none */
+	uint32_t max_running;  /* by a throttle, licence or limit; 0 for none */
 	bool never_decline;
 	bool uses_net;	     /* as an array with pair costs does anyway */
 	double max_wait_sec; /* for passing over free nodes; may be INFINITY */
@@ -23,6 +25,9 @@ typedef struct {
 	double now_sec;
 	lb_solve_options_t solve;
 } lb_request_t;
+
+/* The solver's time for an array that has a plan already. */
+double lb_replan_budget_sec(uint32_t pending_count);
 
 /*
  * The cluster holds all running jobs, this array's among them, and the plans

@@ -37,9 +37,20 @@ static void _put_heavy_nodes_last(lb_draft_t *draft)
 			sites[s].speed = fmin(sites[s].speed, slowest / 2);
 }
 
+/* Until a task has completed, work is in no unit to compare with the limit. */
+static double _max_run_sec(const lb_draft_t *draft)
+{
+	double limit_sec = draft->request->time_limit_sec;
+
+	return draft->array->scale.measured && limit_sec > LB_SETUP_SEC
+		       ? limit_sec - LB_SETUP_SEC
+		       : INFINITY;
+}
+
 static void _list_sites(lb_draft_t *draft)
 {
 	const lb_request_t *request = draft->request;
+	double max_run_sec = _max_run_sec(draft);
 
 	for (uint32_t n = 0; n < request->node_count; n++) {
 		uint32_t node = request->nodes[n];
@@ -56,6 +67,7 @@ static void _list_sites(lb_draft_t *draft)
 		draft->sites[draft->site_count++] =
 			(lb_site_t){.node = node,
 				    .speed = host->speed,
+				    .max_work_sec = max_run_sec * host->speed,
 				    .weight = host->weight,
 				    .lane_count = slots};
 		draft->lane_count += slots;
@@ -82,6 +94,9 @@ static void _find_lanes(lb_draft_t *draft, lb_site_t *site, double horizon_sec)
 			continue;
 		site->lanes[site->lane_count++] = lane;
 	}
+	if (site->lane_count)
+		draft->max_work_sec =
+			fmax(draft->max_work_sec, site->max_work_sec);
 }
 
 static int _compare_doubles(const void *left, const void *right)
@@ -91,22 +106,64 @@ static int _compare_doubles(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* Keep the max_running lanes that would end an even share of the work first. */
+/* Lanes are ranked by when they would end an even share of the work. */
+typedef struct {
+	double share_sec;
+	const lb_site_t *needed; /* its first lane comes before all others */
+} ranking_t;
+
+static double _rank_sec(const ranking_t *ranking, const lb_site_t *site,
+			uint32_t lane)
+{
+	if (site == ranking->needed && !lane)
+		return -INFINITY;
+	return site->lanes[lane].ready_sec + ranking->share_sec / site->speed;
+}
+
+/* The best site for the longest task that can end in time must stay. */
+static ranking_t _rank_lanes(const lb_draft_t *draft)
+{
+	ranking_t ranking = {0};
+	const lb_site_t *best = NULL;
+	uint32_t longest = 0;
+
+	for (uint32_t t = 0; t < draft->pending_count; t++)
+		ranking.share_sec +=
+			draft->work_sec[t] / draft->request->max_running;
+	while (longest + 1 < draft->pending_count &&
+	       draft->work_sec[longest] > draft->max_work_sec)
+		longest++;
+	for (uint32_t s = 0; s < draft->site_count; s++) {
+		const lb_site_t *site = &draft->sites[s];
+
+		if (site->lane_count && !lb_barred(draft, longest, site) &&
+		    (!best || _rank_sec(&ranking, site, 0) <
+				      _rank_sec(&ranking, best, 0)))
+			best = site;
+	}
+	ranking.needed = best;
+	return ranking;
+}
+
+/* Keep the max_running best lanes, not counting sites that are too slow. */
 static int _keep_best_lanes(lb_draft_t *draft)
 {
 	uint32_t keep = draft->request->max_running;
 	double *ends_sec = calloc(draft->lane_count + 1, sizeof(double));
-	double share_sec = 0, last_sec;
+	ranking_t ranking = _rank_lanes(draft);
 	size_t count = 0, ties = 1;
+	double last_sec;
 
 	if (!ends_sec)
 		return -1;
-	for (uint32_t t = 0; t < draft->pending_count; t++)
-		share_sec += draft->work_sec[t] / keep;
-	for (uint32_t s = 0; s < draft->site_count; s++)
-		for (uint32_t l = 0; l < draft->sites[s].lane_count; l++)
-			ends_sec[count++] = draft->sites[s].lanes[l].ready_sec +
-					    share_sec / draft->sites[s].speed;
+	for (uint32_t s = 0; s < draft->site_count; s++) {
+		const lb_site_t *site = &draft->sites[s];
+
+		if (lb_too_slow(draft, site))
+			continue;
+		for (uint32_t l = 0; l < site->lane_count; l++)
+			ends_sec[count++] = _rank_sec(&ranking, site, l);
+	}
 	if (count <= keep) {
 		free(ends_sec);
 		return 0;
@@ -121,9 +178,10 @@ static int _keep_best_lanes(lb_draft_t *draft)
 		lb_site_t *site = &draft->sites[s];
 		uint32_t l = 0;
 
+		if (lb_too_slow(draft, site))
+			continue;
 		for (; l < site->lane_count; l++) {
-			double end_sec = site->lanes[l].ready_sec +
-					 share_sec / site->speed;
+			double end_sec = _rank_sec(&ranking, site, l);
 
 			if (end_sec > last_sec ||
 			    (end_sec == last_sec && !ties))

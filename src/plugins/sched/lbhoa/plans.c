@@ -7,15 +7,14 @@
 #include "core/planner/planner.h"
 #include "system/clock.h"
 
-/* The solver's time for one array, and for all of them in one round. */
+/* The solver's time for a new array, and for all arrays in one round. */
 #define FIRST_PLAN_SEC 0.030
-#define REPLAN_SEC 0.004
 #define LEAST_PLAN_SEC 0.0002
 #define ROUND_SOLVE_SEC 0.050
 #define SOLVER_MEMORY_BYTES ((size_t) 8 << 20)
 /* Reading hints, and planning, each stop taking new arrays after this long. */
 #define ROUND_STAGE_SEC 0.25
-/* Tasks plus pairs, over all arrays: about 100 MB at most. */
+/* Tasks plus pairs, over all arrays: about 120 MB at most. */
 #define MAX_TRACKED_ITEMS 2500000
 /* A node that clears up for longer is taken to need as long again. */
 #define SLOW_COMPLETING_SEC 1.0
@@ -116,7 +115,8 @@ static void _estimate(round_t *round, lb_tracked_t *tracked)
 			seen->time_limit_sec *
 			_max_speed(round->snapshot, seen->nodes, &differ);
 	lb_estimates_clear(&tracked->estimates);
-	if (lb_estimate(tracked->array, round->snapshot->now_sec,
+	if (lb_estimate(tracked->array, &round->snapshot->links,
+			round->snapshot->now_sec,
 			max_work_sec > 0 ? max_work_sec : INFINITY,
 			&tracked->estimates))
 		lb_tracked_drop(tracked);
@@ -183,11 +183,15 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 	const lb_snapshot_t *snapshot = round->snapshot;
 	const lb_seen_array_t *seen = tracked->seen;
 	uint32_t *nodes = xcalloc(snapshot->node_count + 1, sizeof(uint32_t));
-	double budget_sec = tracked->planned ? REPLAN_SEC : FIRST_PLAN_SEC;
+	uint32_t pending = lb_array_count(tracked->array, LB_TASK_PENDING);
+	double budget_sec = tracked->planned ? lb_replan_budget_sec(pending)
+					     : FIRST_PLAN_SEC;
 	lb_request_t request = {
 		.id = tracked->id,
 		.demand = seen->demand,
 		.nodes = nodes,
+		.links = snapshot->links,
+		.time_limit_sec = seen->time_limit_sec,
 		.max_running = _max_running(tracked),
 		/* One refusal makes Slurm skip the array's other records. */
 		.never_decline = tracked->split_count > 0,

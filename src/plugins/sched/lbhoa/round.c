@@ -68,7 +68,8 @@ double lb_round_run(lb_planner_t *planner)
 	lb_plans_t plans;
 
 	if (!lb_snapshot_take(&snapshot, planner->settings, board,
-			      planner->posting, planner->tracker.count > 0))
+			      planner->posting, &planner->wiring,
+			      planner->tracker.count > 0))
 		return next_sec;
 	lb_tracker_update(&planner->tracker, &snapshot);
 	completing_sec = _time_completing(planner, &snapshot);
@@ -132,6 +133,7 @@ void lb_round_finish(lb_planner_t *planner)
 {
 	_withdraw(planner);
 	lb_tracker_clear(&planner->tracker);
+	lb_wiring_clear(&planner->wiring);
 	lb_settings_release(planner->settings);
 	xfree(planner->completing_since_sec);
 }

@@ -22,6 +22,7 @@ typedef struct {
 	lb_posting_t *posting;	 /* the one on the board */
 	lb_tracker_t tracker;
 	lb_passes_t passes;
+	lb_wiring_t wiring;
 
 	/* Since when each node has been clearing up after a job, or 0. */
 	double *completing_since_sec;

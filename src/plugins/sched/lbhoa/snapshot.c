@@ -234,7 +234,7 @@ static int _compare_tasks(const void *left, const void *right)
 
 bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
-		      bool tracking)
+		      lb_wiring_t *wiring, bool tracking)
 {
 	slurmctld_lock_t locks = {.conf = READ_LOCK,
 				  .job = READ_LOCK,
@@ -261,6 +261,8 @@ bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 	list_for_each_ro(job_list, _survey_job, &walk);
 	_copy_arrays(&walk, posting);
 	_copy_nodes(&walk);
+	lb_wiring_copy(wiring, settings, snapshot->news.generation,
+		       snapshot->node_names);
 	if (walk.meta_count || tracking) {
 		snapshot->tasks =
 			xcalloc_nz(job_count + 1, sizeof(lb_seen_task_t));
@@ -271,6 +273,7 @@ bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 	unlock_slurmctld(locks);
 
 	xfree(walk.metas);
+	snapshot->links = lb_wiring_links(wiring);
 	if (snapshot->task_count)
 		qsort(snapshot->tasks, snapshot->task_count,
 		      sizeof(lb_seen_task_t), _compare_tasks);

@@ -7,6 +7,7 @@
 #include "controller/board.h"
 #include "core/planner/array.h"
 #include "core/planner/cluster.h"
+#include "plugins/sched/lbhoa/wiring.h"
 
 /* Arrays further back in the queue are ranked, not planned. */
 #define LB_MAX_PLANNED_ARRAYS 100
@@ -54,6 +55,7 @@ typedef struct {
 	bitstr_t *asleep; /* powered down */
 	uint32_t node_count;
 	uint64_t node_names; /* changes when the nodes' numbers do */
+	lb_links_t links;    /* the wiring's */
 
 	lb_seen_array_t *arrays; /* active ones first, in queue order */
 	size_t array_count;
@@ -68,13 +70,13 @@ typedef struct {
 
 /*
  * board and posting, the last one posted, may be NULL; settings serve if there
- * is no board. Tasks and holdings are copied only if an array waits, or if the
- * caller is tracking running ones. With no good settings it returns false, and
- * there is nothing to clear.
+ * is no board. wiring is brought up to date. Tasks and holdings are copied only
+ * if an array waits, or if the caller is tracking running ones. With no good
+ * settings it returns false, and there is nothing to clear.
  */
 bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
-		      bool tracking);
+		      lb_wiring_t *wiring, bool tracking);
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot);
 

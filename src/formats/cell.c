@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/number.h"
+
 #define DIGITS "0123456789"
 #define MAX_NUMBER_BYTES 64
 #define MAX_NAME_BYTES 32
@@ -31,6 +33,9 @@ const char *lb_cell_trim(const char *text, size_t *len)
 {
 	size_t n;
 
+	if (*len && isalnum((unsigned char) text[0]) &&
+	    isalnum((unsigned char) text[*len - 1]))
+		return text;
 	while ((n = space_len(text, *len, false))) {
 		text += n;
 		*len -= n;
@@ -112,7 +117,13 @@ static double read_time(const char *text, char decimal_mark)
 
 double lb_cell_number(const char *cell, char decimal_mark)
 {
-	if (strnlen(cell, MAX_NUMBER_BYTES) == MAX_NUMBER_BYTES)
+	size_t len = strnlen(cell, MAX_NUMBER_BYTES);
+	uint32_t whole;
+
+	/* Most cells of a large file. */
+	if (lb_read_uint32(cell, len, &whole) && !cell[len])
+		return whole;
+	if (len == MAX_NUMBER_BYTES)
 		return NAN;
 	return strchr(cell, ':') ? read_time(cell, decimal_mark)
 				 : read_decimal(cell, decimal_mark);

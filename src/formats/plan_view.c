@@ -28,8 +28,8 @@ lb_label_t lb_view_node(const lb_instance_t *instance, uint32_t node,
 lb_label_t lb_view_task(const lb_instance_t *instance, uint32_t task,
 			int max_columns)
 {
-	return name_or(lb_instance_task_name(instance, task), "", task,
-		       max_columns);
+	return name_or(lb_instance_task_name(instance, task), "",
+		       instance->tasks.items[task].index, max_columns);
 }
 
 lb_label_t lb_view_summary(const lb_instance_t *instance, const lb_plan_t *plan)

@@ -12,7 +12,7 @@
 /* A name cut shorter than this says too little to be worth showing. */
 #define LB_VIEW_MIN_CUT_COLUMNS 12
 
-/* Its name, or else its position. */
+/* Its name, or else a node's position and a task's index. */
 lb_label_t lb_view_node(const lb_instance_t *instance, uint32_t node,
 			int max_columns);
 lb_label_t lb_view_task(const lb_instance_t *instance, uint32_t task,

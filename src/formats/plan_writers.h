@@ -13,7 +13,8 @@
 #include "formats/instance/instance.h"
 
 /* algorithm is a name that needs no escapes. */
-void lb_plan_write_json(FILE *out, const lb_plan_t *plan, const char *algorithm,
+void lb_plan_write_json(FILE *out, const lb_instance_t *instance,
+			const lb_plan_t *plan, const char *algorithm,
 			double solve_sec);
 
 void lb_plan_write_table(FILE *out, const lb_instance_t *instance,

@@ -13,19 +13,16 @@
 /* What is read to find the separator. */
 #define SAMPLE_LINES 100
 
-/* The largest value that a hint may have. */
-#define MAX_VALUE 1e30
-
 /* Offsets fit, as a file has at most LB_MAX_FILE_MIB. */
 typedef struct {
-	uint32_t first_cell, width, line;
-	bool has_separator;
+	uint32_t first_cell, width, written_width, line;
 } row_t;
 
 typedef struct {
 	lb_sheet_t *sheet;
 	row_t row; /* the one being filled */
 	uint32_t line;
+	size_t max_rows;
 	bool failed;
 	lb_error_t *err;
 } builder_t;
@@ -64,7 +61,7 @@ static void end_row(int terminator, void *context)
 	lb_sheet_t *sheet = b->sheet;
 
 	(void) terminator;
-	b->row.has_separator = sheet->cells.count > b->row.first_cell + 1;
+	b->row.written_width = sheet->cells.count - b->row.first_cell;
 	sheet->cells.count = b->row.first_cell + b->row.width;
 	if (b->row.width && !b->failed) {
 		row_t *row =
@@ -90,9 +87,11 @@ static int feed(struct csv_parser *parser, builder_t *b, const char *text,
 			return lb_fail(b->err, "out of memory");
 		if (b->failed)
 			return -1;
-		if (b->sheet->row_count > LB_MAX_SHEET_ROWS)
-			return lb_fail(b->err, "more than the limit of %d rows",
-				       LB_MAX_SHEET_ROWS);
+		if (b->sheet->row_count > b->max_rows)
+			return lb_fail(
+				b->err,
+				"line %u: more than the limit of %zu rows",
+				b->line, b->max_rows);
 		text += len;
 		text += strncmp(text, "\r\n", 2) ? *text != '\0' : 2;
 	}
@@ -105,9 +104,12 @@ static int feed(struct csv_parser *parser, builder_t *b, const char *text,
 }
 
 static int split(const char *text, char separator, size_t max_lines,
-		 lb_sheet_t *sheet, lb_error_t *err)
+		 size_t max_rows, lb_sheet_t *sheet, lb_error_t *err)
 {
-	builder_t b = {.sheet = sheet, .row.line = 1, .err = err};
+	builder_t b = {.sheet = sheet,
+		       .row.line = 1,
+		       .max_rows = max_rows,
+		       .err = err};
 	struct csv_parser parser;
 	int rc;
 
@@ -146,10 +148,10 @@ static void drop_rules(lb_sheet_t *sheet)
 	sheet->row_count = sheet->rows.count = kept;
 }
 
-int lb_sheet_split(const char *text, char separator, lb_sheet_t *sheet,
-		   lb_error_t *err)
+int lb_sheet_split(const char *text, char separator, size_t max_rows,
+		   lb_sheet_t *sheet, lb_error_t *err)
 {
-	if (split(text, separator, SIZE_MAX, sheet, err)) {
+	if (split(text, separator, SIZE_MAX, max_rows, sheet, err)) {
 		lb_sheet_clear(sheet);
 		return -1;
 	}
@@ -164,10 +166,10 @@ static size_t score(const char *text, char separator)
 	lb_sheet_t sample;
 
 	/* An error comes up again when the whole file is read. */
-	split(text, separator, SAMPLE_LINES, &sample, NULL);
+	split(text, separator, SAMPLE_LINES, SIZE_MAX, &sample, NULL);
 	for (size_t row = 0; row < sample.row_count; row++)
 		rows += lb_sheet_count_numbers(&sample, row) &&
-			(!separator || row_at(&sample, row)->has_separator);
+			(!separator || row_at(&sample, row)->written_width > 1);
 	lb_sheet_clear(&sample);
 	return rows;
 }
@@ -192,9 +194,15 @@ static char find_separator(const char *text)
 	return ',';
 }
 
-int lb_sheet_parse(const char *text, lb_sheet_t *sheet, lb_error_t *err)
+int lb_sheet_parse(const char *text, size_t max_rows, lb_sheet_t *sheet,
+		   lb_error_t *err)
 {
-	return lb_sheet_split(text, find_separator(text), sheet, err);
+	return lb_sheet_split(text, find_separator(text), max_rows, sheet, err);
+}
+
+void lb_sheet_sample(const char *text, lb_sheet_t *sheet)
+{
+	split(text, find_separator(text), SAMPLE_LINES, SIZE_MAX, sheet, NULL);
 }
 
 void lb_sheet_clear(lb_sheet_t *sheet)
@@ -218,6 +226,11 @@ const char *lb_sheet_cell(const lb_sheet_t *sheet, size_t row, size_t column)
 size_t lb_sheet_width(const lb_sheet_t *sheet, size_t row)
 {
 	return row < sheet->row_count ? row_at(sheet, row)->width : 0;
+}
+
+size_t lb_sheet_written_width(const lb_sheet_t *sheet, size_t row)
+{
+	return row_at(sheet, row)->written_width;
 }
 
 size_t lb_sheet_line(const lb_sheet_t *sheet, size_t row)
@@ -313,7 +326,7 @@ int lb_sheet_value(const lb_sheet_t *sheet, size_t row, size_t column,
 		cause = "may have decimals or a thousands separator; save "
 			"the file without thousands separators, or with "
 			"other than three decimals";
-	else if (number < 0 || number > MAX_VALUE)
+	else if (number < 0 || number > LB_MAX_VALUE)
 		cause = "is out of range: values go from 0 to 1e30";
 	if (cause)
 		return lb_sheet_fail(sheet, row, column, cause, err);

@@ -8,9 +8,6 @@
 
 #include "formats/vector.h"
 
-/* Every pair that the controller takes, in both directions, and a heading. */
-#define LB_MAX_SHEET_ROWS 2000100
-
 /* How far down a header may be, below titles. */
 #define LB_MAX_TITLE_ROWS 20
 
@@ -28,16 +25,22 @@ typedef struct {
 } lb_sheet_t;
 
 /* Finds the separator: tab, semicolon, '|', comma or spaces. */
-int lb_sheet_parse(const char *text, lb_sheet_t *sheet, lb_error_t *err);
-
-int lb_sheet_split(const char *text, char separator, lb_sheet_t *sheet,
+int lb_sheet_parse(const char *text, size_t max_rows, lb_sheet_t *sheet,
 		   lb_error_t *err);
+
+int lb_sheet_split(const char *text, char separator, size_t max_rows,
+		   lb_sheet_t *sheet, lb_error_t *err);
+
+/* As much of the first lines as can be read. */
+void lb_sheet_sample(const char *text, lb_sheet_t *sheet);
 
 void lb_sheet_clear(lb_sheet_t *sheet);
 
 /* Trimmed; "" past the row's end. */
 const char *lb_sheet_cell(const lb_sheet_t *sheet, size_t row, size_t column);
 size_t lb_sheet_width(const lb_sheet_t *sheet, size_t row);
+/* With the empty cells at its end. */
+size_t lb_sheet_written_width(const lb_sheet_t *sheet, size_t row);
 size_t lb_sheet_line(const lb_sheet_t *sheet, size_t row);
 size_t lb_sheet_count_numbers(const lb_sheet_t *sheet, size_t row);
 

@@ -51,9 +51,14 @@ void lb_tasks_sort(lb_tasks_t *tasks)
 const lb_task_t *lb_tasks_find(const lb_tasks_t *tasks, uint32_t index)
 {
 	lb_task_t key = {.index = index};
+	size_t guess;
 
 	if (!tasks->count)
 		return NULL;
+	/* Indices seldom have gaps. */
+	guess = index - tasks->items[0].index;
+	if (guess < tasks->count && tasks->items[guess].index == index)
+		return &tasks->items[guess];
 	return bsearch(&key, tasks->items, tasks->count, sizeof(key), by_index);
 }
 

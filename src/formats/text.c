@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "formats/cell.h"
 #include "formats/vector.h"
 
 #define MAX_BYTES ((size_t) LB_MAX_FILE_MIB << 20)
@@ -68,6 +69,19 @@ int lb_text_read(const char *path, lb_text_t *text, lb_error_t *err)
 const char *lb_text_skip_bom(const char *text)
 {
 	return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
+}
+
+const char *lb_text_start(const char *text)
+{
+	text = lb_text_skip_bom(text);
+	return text + strspn(text, " \t\r\n");
+}
+
+bool lb_path_has_extension(const char *path, const char *extensions)
+{
+	const char *dot = strrchr(path, '.');
+
+	return dot && lb_cell_is_named(dot + 1, extensions);
 }
 
 lb_number_text_t lb_number_text(double value)

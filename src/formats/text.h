@@ -4,11 +4,15 @@
 #ifndef LBHOA_FORMATS_TEXT_H
 #define LBHOA_FORMATS_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "core/error.h"
 
 #define LB_MAX_FILE_MIB 512
+
+/* The largest work or cost that a hint may have. */
+#define LB_MAX_VALUE 1e30
 
 /* data is followed by a NUL and holds none. */
 typedef struct {
@@ -23,6 +27,12 @@ typedef struct {
 int lb_text_read(const char *path, lb_text_t *text, lb_error_t *err);
 
 const char *lb_text_skip_bom(const char *text);
+
+/* After any BOM and white space. */
+const char *lb_text_start(const char *text);
+
+/* extensions is a list like "csv tsv". Letter case is free. */
+bool lb_path_has_extension(const char *path, const char *extensions);
 
 typedef struct {
 	char text[32];

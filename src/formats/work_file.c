@@ -11,10 +11,6 @@
 #define SAMPLE_ROWS 100
 #define DIGITS "0123456789"
 
-#define WORK_NAMES                                                             \
-	"work time runtime walltime elapsed elapsedraw duration seconds secs " \
-	"sec minutes hours estimate cost weight size bytes"
-
 typedef struct {
 	lb_sheet_t sheet;
 	size_t header, first_row;		       /* header may be NONE */
@@ -28,11 +24,11 @@ static int work_rank(const char *cell)
 {
 	if (lb_cell_is_named(cell, "work"))
 		return 4;
-	if (lb_cell_is_named(cell, WORK_NAMES))
+	if (lb_cell_is_named(cell, LB_WORK_NAMES))
 		return 2;
 	if (lb_cell_has_name(cell, "work"))
 		return 3;
-	return lb_cell_has_name(cell, WORK_NAMES);
+	return lb_cell_has_name(cell, LB_WORK_NAMES);
 }
 
 static int index_rank(const char *cell)
@@ -60,7 +56,7 @@ static int header_score(const lb_sheet_t *sheet, size_t row, size_t first_data)
 	for (size_t column = 0; column < lb_sheet_width(sheet, row); column++) {
 		const char *cell = lb_sheet_cell(sheet, row, column);
 
-		if (lb_cell_is_named(cell, WORK_NAMES) || index_rank(cell))
+		if (lb_cell_is_named(cell, LB_WORK_NAMES) || index_rank(cell))
 			score += 2;
 		else
 			score += spans && work_rank(cell);
@@ -147,7 +143,8 @@ static int join_single_column(table_t *t, const char *text)
 				     "or the decimals with points",
 				     t->err);
 	lb_sheet_clear(&t->sheet);
-	if (lb_sheet_split(text, LB_NO_SEPARATOR, &t->sheet, t->err))
+	if (lb_sheet_split(text, LB_NO_SEPARATOR, LB_MAX_WORK_ROWS, &t->sheet,
+			   t->err))
 		return -1;
 	return find_rows(t);
 }
@@ -370,8 +367,9 @@ static int sort_rows(const table_t *t, lb_tasks_t *tasks)
 
 static int read_table(table_t *t, const char *text, lb_tasks_t *tasks)
 {
-	if (lb_sheet_parse(text, &t->sheet, t->err) || find_rows(t) ||
-	    join_single_column(t, text) || find_named_columns(t))
+	if (lb_sheet_parse(text, LB_MAX_WORK_ROWS, &t->sheet, t->err) ||
+	    find_rows(t) || join_single_column(t, text) ||
+	    find_named_columns(t))
 		return -1;
 	find_job_ids(t);
 	if (find_unnamed_columns(t))

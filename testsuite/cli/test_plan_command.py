@@ -37,7 +37,7 @@ def problem(tasks, nodes, slots):
 
 def test_json_has_the_fixed_fields_and_exact_numbers(lbhoa):
     plan = json.loads(lbhoa("plan", "-", "--json", "--budget=9s", stdin=SMALL).stdout)
-    assert 0 < plan.pop("seconds")
+    assert plan.pop("seconds") > 0
     assert plan == {
         "version": 1,
         "makespan": 4 / 3,
@@ -63,10 +63,14 @@ def whole_model():
 
 
 def solve(lbhoa, given, *words):
-    return json.loads(lbhoa("plan", "-", "--json", *words, stdin=json.dumps(given)).stdout)
+    return json.loads(
+        lbhoa("plan", "-", "--json", *words, stdin=json.dumps(given)).stdout
+    )
 
 
-@pytest.mark.parametrize("algorithm", "lbhoa greedy paper LPT min-min wlca ltga".split())
+@pytest.mark.parametrize(
+    "algorithm", ["lbhoa", "greedy", "paper", "LPT", "min-min", "wlca", "ltga"]
+)
 def test_the_plan_obeys_the_model(lbhoa, algorithm):
     given = whole_model()
     plan = solve(lbhoa, given, "--algorithm", algorithm, "--steps=2000")
@@ -80,7 +84,9 @@ def test_the_plan_obeys_the_model(lbhoa, algorithm):
         ties = [(node[a + b - k], c) for a, b, c in given["comm"] if k in (a, b)]
         ties += [(at, c) for t, at, c in given["anchors"] if t == k]
         remote = sum(
-            c / (2 if at // 2 == node[k] // 2 else 0.25) for at, c in ties if at != node[k]
+            c / (2 if at // 2 == node[k] // 2 else 0.25)
+            for at, c in ties
+            if at != node[k]
         )
         start, end = plan["start"][k], plan["end"][k]
         assert end - start == pytest.approx(0.5 + task["work"] / host["speed"] + remote)
@@ -99,7 +105,8 @@ def test_min_min_has_other_spellings(lbhoa, name):
 def test_steps_and_a_seed_repeat_a_plan(lbhoa):
     given = problem(200, 8, 1)
     first, again, other = (
-        solve(lbhoa, given, "--steps=20000", "--seed", seed)["end"] for seed in (1, 1, 2)
+        solve(lbhoa, given, "--steps=20000", "--seed", seed)["end"]
+        for seed in (1, 1, 2)
     )
     assert first == again != other
 

@@ -13,6 +13,8 @@ FILES = {
     "w.csv": "work\n10\n20\n30\n",
     "indexed.csv": "\ufeffTimes\r\nindex;work\r\n5;1,5\r\n1;2\r\n3;2\r\n",
     "edges.csv": "from,to,cost\n1,3,4\n5,3,0.5\n",
+    "g.graph": "3 2 11\n7 2 3\n7 1 3 3 5\n7 2 5\n",
+    "g.mtx": "%%MatrixMarket matrix array integer symmetric\n3 3\n0\n3\n0\n0\n5\n0\n",
     "a": "1",
     "b": "22",
 }
@@ -70,6 +72,17 @@ def test_an_index_column_gives_the_array_or_covers_it(dry_run):
     assert hints(job) == ["work:1-3=2,5=1.5", "comm:1+3=4,3+5=0.5"]
     job = dry_run("--work indexed.csv --comm edges.csv -a 3,5 job.sh")
     assert hints(job) == ["work:3=2,5=1.5", "comm:3+5=0.5"]
+
+
+@pytest.mark.parametrize("name", ["g.graph", "g.mtx"])
+def test_vertices_are_the_tasks_in_order(dry_run, name):
+    job = dry_run(f"--comm {name} --comm-scale 0.1 -a 2,4,9 job.sh")
+    assert hints(job) == ["comm:2+4=0.3,4+9=0.5"]
+
+
+def test_unused_vertex_weights_are_mentioned(lbhoa):
+    result = lbhoa("sbatch", "--dry-run", "--comm=g.graph", "-a0-2", "job.sh")
+    assert "vertex weights are not used" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -149,6 +162,9 @@ def test_without_hints_the_arguments_are_passed(lbhoa, dry_run):
         ("--work w.csv a", 1, "starts with #!"),
         ("--work w.csv --comment 'x work:0=1' job.sh", 1, "has a work: hint"),
         ("--work w.csv --comment type:cpuu job.sh", 1, "type:cpuu"),
+        ("--comm-scale 2 job.sh", 2, "--comm-scale needs --comm"),
+        ("--comm g.mtx --comm-scale=x job.sh", 2, "expected a factor"),
+        ("--comm g.mtx -a 0-3 job.sh", 1, "3 vertices, but there are 4 tasks"),
         ("--comm edges.csv job.sh", 1, "add --array"),
         ("--comm edges.csv -a 0-3 job.sh", 1, 'edges.csv: line 3, column 1: "5"'),
     ],

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expect.h"
 #include "formats/instance/instance.h"
 #include "formats/label.h"
 #include "formats/text.h"
@@ -38,7 +39,7 @@ static const struct {
 	{TASKS ",}", "remove the comma"},
 	{NODES "\n'tasks':[{'work' 1}]}", "line 2, column 18"},
 	{NODES "'tasks':{}}", "\"tasks\" must be a list"},
-	{NODES "'task':[]}", "\"tasks\" is missing: the key \"task\""},
+	{NODES "'task':[]}", "\"tasks\" is missing"},
 	{TASKS ",'tasks':[]}", "\"tasks\" is given twice"},
 	{"{'nodes':[],'tasks':[]}", "at least one node"},
 	{NODES "'tasks':[5]}", "tasks[0]: expected an object"},
@@ -76,6 +77,23 @@ static const struct {
 	{LINKS("['a','b',0]"), "links[0][2]: expected"},
 	{LINKS("['a','b',2],['b','a',3]"), "links[1]: the rate 3 contradicts"},
 	{LINKS("['a','*',2],['*','b',3]"), "between \"a\" and \"b\""},
+};
+
+static const struct {
+	const char *list, *result;
+} speeds[] = {
+	{"1,0.5,2x3", "1 0.5 2 2 2 "},
+	{" 1e1; .5X2 3*2,4(x2),", "10 0.5 0.5 3 3 4 4 "},
+	{"1,0", "!item 2: expected a finite speed above 0"},
+	{"-1", "!found '-1'"},
+	{"nan", "!found 'nan'"},
+	{"1e999", "!found '1e999'"},
+	{"2x", "!found '2x'"},
+	{"2x0", "!found '2x0'"},
+	{"2x1.5", "!found '2x1.5'"},
+	{"0x10", "!found '0x10'"},
+	{"1,1x1000000", "!item 2: more than the limit of 1000000 nodes"},
+	{",", "!expected a list"},
 };
 
 /* The nodes that the second task may use. */
@@ -206,6 +224,21 @@ START_TEST(test_nodes_may_come_last)
 }
 END_TEST
 
+START_TEST(test_speeds)
+{
+	lb_instance_t instance = {0};
+	char shown[64] = "";
+	lb_error_t err;
+	int rc = lb_instance_read_speeds(&instance, speeds[_i].list, &err);
+
+	for (size_t i = 0; !rc && i < instance.nodes.count; i++)
+		sprintf(strchr(shown, '\0'), "%g ",
+			((lb_node_t *) instance.nodes.items)[i].speed);
+	expect(speeds[_i].result, rc, shown, &err);
+	lb_instance_clear(&instance);
+}
+END_TEST
+
 START_TEST(test_every_cut_is_reported)
 {
 	for (size_t len = 4; len < strlen(whole); len++) {
@@ -238,6 +271,18 @@ START_TEST(test_misspelt_optional_key)
 }
 END_TEST
 
+START_TEST(test_misspelt_group)
+{
+	lb_instance_t *instance = parse(
+		"{'nodes':[{'speed':1,'group':'a'},{'speed':1,'group':' A.'}],"
+		"'tasks':[],'links':[['a','a',2]]}",
+		NULL);
+
+	ck_assert_ptr_nonnull(strstr(instance->warning.text, "nodes[1].group"));
+	release(instance);
+}
+END_TEST
+
 START_TEST(test_label)
 {
 	lb_label_t label;
@@ -265,10 +310,12 @@ int main(void)
 	tcase_add_test(cases, test_every_field);
 	tcase_add_loop_test(cases, test_places, 0, COUNT(places));
 	tcase_add_loop_test(cases, test_rates, 0, COUNT(rates));
+	tcase_add_loop_test(cases, test_speeds, 0, COUNT(speeds));
 	tcase_add_test(cases, test_nodes_may_come_last);
 	tcase_add_test(cases, test_every_cut_is_reported);
 	tcase_add_loop_test(cases, test_bad, 0, COUNT(bad));
 	tcase_add_test(cases, test_misspelt_optional_key);
+	tcase_add_test(cases, test_misspelt_group);
 	tcase_add_loop_test(cases, test_label, 0, COUNT(labels));
 	tcase_add_test(cases, test_numbers_round_trip);
 	return run_suite("instance", cases);

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/comm_file.h"
+#include "expect.h"
+#include "formats/comm/comm.h"
 #include "formats/work_file.h"
 #include "suite.h"
 
 #define INDEXED "1=120.5 2=30 5=1234 "
 #define ORDERED "120.5 30 1234 "
 
-/* A result that starts with '!' is a part of the expected error. */
 static const struct {
 	const char *text, *result;
 } work_cases[] = {
@@ -127,6 +127,9 @@ static const struct {
 	{"1-4", "1;2;1,234\n", "!thousands separator"},
 	{"1-4", "1,2,-3\n", "!out of range"},
 	{"1-2", ",1,2\n1,0,5,5\n2,5,0\n", "!beyond the matrix"},
+	{"1-3", "0,5,7\n5,0,9\n7", "!line 3: the last row stops short"},
+	{"1-4", "from,to,cost\na,b,5\nb,c,7\nc,d,1", "1+2=5 2+3=7 3+4=1 "},
+	{"1-4", "a,b,5\nb,c,7\n", "1+2=5 2+3=7 "},
 	{"1-4", "", "!no numbers"},
 };
 
@@ -144,17 +147,6 @@ static const struct {
 	{"0-99999999999", "!up to 4000000"},
 	{"0-1000000", "!limit of 1000000 tasks"},
 };
-
-static void expect(const char *wanted, int rc, const char *result,
-		   const lb_error_t *err)
-{
-	if (*wanted == '!')
-		ck_assert_msg(rc && strstr(err->text, wanted + 1),
-			      "wanted '%s', got '%s'", wanted,
-			      rc ? err->text : result);
-	else
-		ck_assert_str_eq(rc ? err->text : result, wanted);
-}
 
 START_TEST(test_work)
 {
@@ -179,7 +171,7 @@ START_TEST(test_comm)
 {
 	char result[256] = "";
 	FILE *out = fmemopen(result, sizeof(result), "w");
-	lb_vector_t list = {0};
+	lb_comm_t comm = {0};
 	const lb_pair_t *pairs;
 	lb_tasks_t tasks;
 	lb_error_t err;
@@ -188,14 +180,15 @@ START_TEST(test_comm)
 	ck_assert(!lb_tasks_parse_array(comm_cases[_i].array, &tasks, NULL));
 	for (size_t i = 0; i < tasks.count; i++)
 		tasks.items[i].name = strndup(&"abcd"[i], 1);
-	rc = lb_comm_parse(comm_cases[_i].text, &tasks, &list, &err);
-	pairs = list.items;
-	for (size_t i = 0; i < list.count; i++)
+	rc = lb_comm_parse(comm_cases[_i].text, LB_COMM_TABLE, &tasks, &comm,
+			   &err);
+	pairs = comm.pairs.items;
+	for (size_t i = 0; i < comm.pairs.count; i++)
 		fprintf(out, "%u+%u=%g ", pairs[i].a, pairs[i].b,
 			pairs[i].cost_sec);
 	fclose(out);
 	expect(comm_cases[_i].result, rc, result, &err);
-	free(list.items);
+	free(comm.pairs.items);
 	lb_tasks_clear(&tasks);
 }
 END_TEST
@@ -246,17 +239,17 @@ START_TEST(test_cut_files)
 	for (size_t len = 0; len < strlen(text); len++) {
 		char *cut = strndup(text, len);
 		lb_error_t work_err = {""}, comm_err = {""};
-		lb_vector_t pairs = {0};
+		lb_comm_t comm = {0};
 		lb_tasks_t tasks = {0};
 
 		if (lb_work_parse(cut, &tasks, &work_err))
 			ck_assert(work_err.text[0] && !tasks.items);
 		else
 			ck_assert_uint_gt(tasks.count, 0);
-		if (lb_comm_parse(cut, &array, &pairs, &comm_err))
-			ck_assert(comm_err.text[0] && !pairs.items);
+		if (lb_comm_parse(cut, LB_COMM_TABLE, &array, &comm, &comm_err))
+			ck_assert(comm_err.text[0] && !comm.pairs.items);
 		lb_tasks_clear(&tasks);
-		free(pairs.items);
+		free(comm.pairs.items);
 		free(cut);
 	}
 	lb_tasks_clear(&array);

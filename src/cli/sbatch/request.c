@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/input.h"
+
 typedef struct {
 	char **at;
 	lb_request_t *request;
@@ -21,19 +23,31 @@ static char *after_name(char *word, const char *name)
 	return word + len;
 }
 
-static int take_file(parser_t *p, const char *name, const char **path)
+static int take_value(parser_t *p, const char *name, const char *what,
+		      const char **value)
 {
 	const char *rest = after_name(*p->at++, name);
 
-	if (*path)
+	if (*value)
 		return lb_fail(p->err, "%s is given twice", name);
 	if (*rest)
-		*path = rest + 1;
+		*value = rest + 1;
 	else if (*p->at && !lb_sbatch_is_option(*p->at))
-		*path = *p->at++;
-	if (!*path || !**path)
-		return lb_fail(p->err, "%s needs a file", name);
+		*value = *p->at++;
+	if (!*value || !**value)
+		return lb_fail(p->err, "%s needs %s", name, what);
 	return 0;
+}
+
+static int take_scale(parser_t *p)
+{
+	lb_request_t *request = p->request;
+
+	if (take_value(p, "--comm-scale", "a factor of 0 or more",
+		       &request->comm_scale_text))
+		return -1;
+	return lb_input_scale(request->comm_scale_text, &request->comm_scale,
+			      p->err);
 }
 
 static bool names_another_script(char **words)
@@ -108,9 +122,11 @@ static int take_option(parser_t *p)
 	bool *flag = NULL;
 
 	if (after_name(word, "--work"))
-		return take_file(p, "--work", &request->work_path);
+		return take_value(p, "--work", "a file", &request->work_path);
 	if (after_name(word, "--comm"))
-		return take_file(p, "--comm", &request->comm_path);
+		return take_value(p, "--comm", "a file", &request->comm_path);
+	if (after_name(word, "--comm-scale"))
+		return take_scale(p);
 	if (after_name(word, "--work-from-sizes"))
 		return take_inputs(p);
 	if (!strcmp(word, "--dry-run"))
@@ -140,6 +156,8 @@ static int check(const lb_request_t *request, lb_error_t *err)
 	if (request->work_path && request->input_count)
 		return lb_fail(err,
 			       "give --work or --work-from-sizes, not both");
+	if (request->comm_scale_text && !request->comm_path)
+		return lb_fail(err, "--comm-scale needs --comm");
 	if (request->script[0] && request->options.wrap)
 		return lb_fail(err,
 			       "--wrap takes the place of a script, but "
@@ -161,7 +179,8 @@ int lb_request_parse(int argc, char **argv, lb_request_t *request,
 {
 	parser_t p = {argv + 1, request, err};
 
-	*request = (lb_request_t){.inputs = calloc(argc, sizeof(char *)),
+	*request = (lb_request_t){.comm_scale = 1,
+				  .inputs = calloc(argc, sizeof(char *)),
 				  .passed = calloc(argc, sizeof(char *))};
 	if (!request->inputs || !request->passed)
 		return lb_fail(err, "out of memory");

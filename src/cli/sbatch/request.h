@@ -12,6 +12,8 @@
 /* The strings are argv's. */
 typedef struct {
 	const char *work_path, *comm_path;
+	const char *comm_scale_text;
+	double comm_scale;
 	char **inputs; /* of --work-from-sizes */
 	size_t input_count;
 	bool dry_run, json, help, heterogeneous;

@@ -3,14 +3,14 @@
 #include "cli/sbatch/tables.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "cli/cli.h"
-#include "formats/comm_file.h"
-#include "formats/text.h"
-#include "formats/work_file.h"
+#include "cli/input.h"
+#include "core/hints/hints.h"
 
 static int read_sizes(const lb_request_t *request, lb_tasks_t *work,
 		      lb_error_t *err)
@@ -36,33 +36,37 @@ static int read_sizes(const lb_request_t *request, lb_tasks_t *work,
 	return 0;
 }
 
-static int read_work(const char *path, lb_tasks_t *work, lb_error_t *err)
+/* 3 times 0.1 would take 19 bytes of the script. */
+static void round_costs(lb_vector_t *list)
 {
-	lb_text_t text = {0};
-	lb_error_t cause;
-	int rc = 0;
+	lb_pair_t *pairs = list->items;
+	char text[32];
 
-	if (lb_text_read(path, &text, &cause) ||
-	    lb_work_parse(text.data, work, &cause))
-		rc = lb_fail(err, "%s: %s", lb_cli_input_name(path),
-			     cause.text);
-	free(text.data);
-	return rc;
+	for (size_t i = 0; i < list->count; i++) {
+		snprintf(text, sizeof(text), "%.12g", pairs[i].cost_sec);
+		pairs[i].cost_sec = strtod(text, NULL);
+	}
 }
 
-static int read_comm(const char *path, const lb_tasks_t *tasks,
+static int read_comm(const lb_request_t *request, lb_tasks_t *tasks,
 		     lb_vector_t *pairs, lb_error_t *err)
 {
-	lb_text_t text = {0};
+	lb_input_t input = {.path = request->comm_path};
 	lb_error_t cause;
-	int rc = 0;
+	lb_comm_t comm;
 
-	if (lb_text_read(path, &text, &cause) ||
-	    lb_comm_parse(text.data, tasks, pairs, &cause))
-		rc = lb_fail(err, "%s: %s", lb_cli_input_name(path),
-			     cause.text);
-	free(text.data);
-	return rc;
+	if (lb_input_comm(&input, tasks, &comm, err))
+		return -1;
+	*pairs = comm.pairs;
+	if (comm.has_weights && !lb_request_has_work(request))
+		lb_cli_warn("%s: the vertex weights are not used; give the "
+			    "work with --work",
+			    lb_cli_input_name(input.path));
+	if (lb_comm_scale(pairs, request->comm_scale, &cause))
+		return lb_fail(err, "--comm-scale: %s", cause.text);
+	if (request->comm_scale != 1 && pairs->count <= LB_MAX_HINT_PAIRS)
+		round_costs(pairs);
+	return 0;
 }
 
 /* Rows without indices go to the array's tasks in order. */
@@ -126,12 +130,13 @@ static void keep_pairs_within(lb_tables_t *tables)
 static int load(const lb_request_t *request, const char *array,
 		lb_tables_t *tables, lb_tasks_t *work, lb_error_t *err)
 {
+	lb_input_t work_file = {.path = request->work_path};
 	lb_tasks_t *tasks = &tables->tasks;
 	lb_error_t cause;
 
 	if (array && lb_tasks_parse_array(array, tasks, &cause))
 		return lb_fail(err, "--array=%.100s: %s", array, cause.text);
-	if (request->work_path ? read_work(request->work_path, work, err)
+	if (request->work_path ? lb_input_work(&work_file, work, err)
 			       : read_sizes(request, work, err))
 		return -1;
 	if (array && work->count &&
@@ -143,8 +148,7 @@ static int load(const lb_request_t *request, const char *array,
 		return lb_fail(err, "--comm needs to know the tasks: add "
 				    "--array, --work or --work-from-sizes");
 	if (request->comm_path &&
-	    read_comm(request->comm_path, work->count ? work : tasks,
-		      &tables->pairs, err))
+	    read_comm(request, work->count ? work : tasks, &tables->pairs, err))
 		return -1;
 	if (!array) {
 		*tasks = *work;

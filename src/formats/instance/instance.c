@@ -55,10 +55,8 @@ static int check_parts(const lb_instance_t *instance, lb_error_t *err)
 	const lb_pair_t *pairs = instance->pairs.items;
 
 	if (!instance->has_nodes || !instance->has_tasks)
-		return lb_fail(err, "the list \"%s\" is missing%s%s",
-			       instance->has_nodes ? "tasks" : "nodes",
-			       instance->warning.text[0] ? ": " : "",
-			       instance->warning.text);
+		return lb_fail(err, "the list \"%s\" is missing",
+			       instance->has_nodes ? "tasks" : "nodes");
 	for (size_t i = 0; i < instance->pairs.count; i++)
 		if (check_task(instance, "comm", i, pairs[i].a, err) ||
 		    check_task(instance, "comm", i, pairs[i].b, err))

@@ -15,6 +15,7 @@ typedef struct {
 	lb_vector_t node_names, node_groups; /* strings, or NULL */
 	size_t slot_count;
 	lb_tasks_t tasks;
+	bool has_json_tasks;	    /* whose positions the user knows */
 	lb_vector_t pairs, anchors; /* of tasks' positions */
 	/* Empty, or one for each task: lb_allowed_t, and the warm start. */
 	lb_vector_t allowed, planned;
@@ -30,6 +31,10 @@ typedef struct {
 lb_node_t *lb_instance_add_node(lb_instance_t *instance, double speed,
 				double slots, const char *name,
 				const char *group, lb_error_t *err);
+
+/* Adds nodes from a list like 1,0.5,2x8, which has eight of speed 2. */
+int lb_instance_read_speeds(lb_instance_t *instance, const char *list,
+			    lb_error_t *err);
 
 /* Adds the parts that the text has: doc/command.md. */
 int lb_instance_read_json(lb_instance_t *instance, const char *json,

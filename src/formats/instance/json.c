@@ -176,6 +176,7 @@ static int read_nodes(lb_reader_t *r)
 
 static int read_tasks(lb_reader_t *r)
 {
+	r->instance->has_json_tasks = true;
 	return lb_json_walk_list(&r->walk, r->list, read_task, r);
 }
 
@@ -235,7 +236,10 @@ static int read_known(document_t *d, member_t *member)
 	lb_reader_t *r = &d->reader;
 
 	if (*member->is_given)
-		return lb_fail(r->err, "\"%s\" is given twice", member->key);
+		return lb_fail(r->err,
+			       "\"%s\" is given twice; keep one, in the JSON "
+			       "or as an option",
+			       member->key);
 	*member->is_given = true;
 	r->list = member->key;
 	if (!member->max_items || r->instance->has_nodes)

@@ -4,6 +4,7 @@
  * link names, so to the solver all those are one group.
  */
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,6 +138,54 @@ static int fill_scales(const links_t *l, lb_links_t *links)
 	return 0;
 }
 
+typedef struct {
+	char text[64];
+} folded_t;
+
+/* Without letter case, spaces and punctuation. */
+static folded_t fold(const char *name)
+{
+	folded_t folded = {""};
+
+	for (size_t len = 0; *name && len + 1 < sizeof(folded.text); name++)
+		if (!isspace((unsigned char) *name) &&
+		    !ispunct((unsigned char) *name))
+			folded.text[len++] =
+				(char) tolower((unsigned char) *name);
+	return folded;
+}
+
+/* A node in "East" would miss the links of "east" without a word. */
+static int check_spellings(const links_t *l)
+{
+	lb_instance_t *instance = l->reader->instance;
+	char **groups = instance->node_groups.items;
+	folded_t folded[LB_MAX_GROUPS];
+	lb_vector_t named = {0};
+	int rc = 0;
+
+	for (uint32_t g = 0; g < l->named_count && !rc; g++) {
+		folded[g] = fold(l->names[g]);
+		rc = lb_names_add(&named, folded[g].text, g, l->reader->err);
+	}
+	lb_names_sort(&named);
+	for (size_t i = 0;
+	     i < instance->nodes.count && !instance->warning.text[0]; i++) {
+		const lb_name_t *like =
+			groups[i] && l->group[i] == ANY
+				? lb_names_find(&named, fold(groups[i]).text)
+				: NULL;
+
+		if (like)
+			lb_fail(&instance->warning,
+				"nodes[%zu].group: no link names \"%.60s\"; is "
+				"it \"%.60s\"?",
+				i, groups[i], l->names[like->index]);
+	}
+	free(named.items);
+	return rc;
+}
+
 static int read_links(links_t *l)
 {
 	lb_reader_t *r = l->reader;
@@ -150,7 +199,8 @@ static int read_links(links_t *l)
 			return -1;
 	}
 	lb_names_sort(&l->members);
-	if (lb_json_walk_list(&r->walk, r->list, read_link, l))
+	if (lb_json_walk_list(&r->walk, r->list, read_link, l) ||
+	    check_spellings(l))
 		return -1;
 	if (!l->named_count && !entry_of(l, ANY, ANY)->rate)
 		return 0;

@@ -1,68 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Pair costs as an edge list or a matrix. */
 
-#include "formats/comm_file.h"
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/cell.h"
-#include "formats/comm_layout.h"
+#include "formats/comm/edges.h"
+#include "formats/comm/readers.h"
+#include "formats/comm/roster.h"
+#include "formats/names.h"
 
-typedef struct {
-	const char *name;
-	uint32_t index;
-} name_t;
+/* Every edge, and a heading. */
+#define MAX_ROWS (LB_MAX_EDGES + 100)
 
 typedef struct {
 	lb_sheet_t sheet;
 	lb_comm_layout_t layout;
 	const lb_tasks_t *tasks;
-	lb_vector_t names; /* sorted */
+	bool by_name_only; /* a name like "3" is then no position */
+	lb_vector_t names;
 	lb_vector_t edges; /* directed, until they are merged */
 	lb_number_style_t style;
 	lb_error_t *err;
 } reader_t;
-
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(((const name_t *) a)->name, ((const name_t *) b)->name);
-}
-
-static int add_name(reader_t *r, const char *text, uint32_t index)
-{
-	name_t *name = lb_vector_grow(&r->names, 1, sizeof(*name), r->err);
-
-	if (name)
-		*name = (name_t){text, index};
-	return name ? 0 : -1;
-}
-
-static void sort_names(reader_t *r)
-{
-	if (r->names.count)
-		qsort(r->names.items, r->names.count, sizeof(name_t), by_name);
-}
-
-static const name_t *find_name(const reader_t *r, const char *text)
-{
-	name_t key = {.name = text};
-
-	if (!r->names.count)
-		return NULL;
-	return bsearch(&key, r->names.items, r->names.count, sizeof(key),
-		       by_name);
-}
 
 static int list_task_names(reader_t *r)
 {
 	for (size_t i = 0; i < r->tasks->count; i++) {
 		const lb_task_t *task = &r->tasks->items[i];
 
-		if (task->name && add_name(r, task->name, task->index))
+		if (lb_names_add(&r->names, task->name, task->index, r->err))
 			return -1;
 	}
-	sort_names(r);
+	lb_names_sort(&r->names);
 	return 0;
 }
 
@@ -83,15 +53,15 @@ static int read_task(const reader_t *r, size_t row, size_t column,
 		     uint32_t *index)
 {
 	const char *cell = lb_sheet_cell(&r->sheet, row, column);
-	const name_t *first = r->names.items, *name;
+	const lb_name_t *name;
 
-	if (lb_cell_index(cell, index) && lb_tasks_find(r->tasks, *index))
+	if (!r->by_name_only && lb_cell_index(cell, index) &&
+	    lb_tasks_find(r->tasks, *index))
 		return 0;
-	name = find_name(r, cell);
+	name = lb_names_find(&r->names, cell);
 	if (!name)
 		return fail_task(r, row, column);
-	if ((name > first && !by_name(name - 1, name)) ||
-	    (name + 1 < first + r->names.count && !by_name(name + 1, name)))
+	if (lb_names_next(&r->names, name))
 		return lb_sheet_fail(&r->sheet, row, column,
 				     "names several tasks; use indices",
 				     r->err);
@@ -101,22 +71,12 @@ static int read_task(const reader_t *r, size_t row, size_t column,
 
 static int add_edge(reader_t *r, lb_pair_t edge, size_t row, size_t column)
 {
-	lb_pair_t *added;
-
 	if (edge.a == edge.b)
 		return 0;
 	if (lb_sheet_value(&r->sheet, row, column, r->style, &edge.cost_sec,
 			   r->err))
 		return -1;
-	if (edge.cost_sec == 0)
-		return 0;
-	if (r->edges.count == LB_MAX_PAIRS)
-		return lb_fail(r->err, "more than the limit of %d costs",
-			       LB_MAX_PAIRS);
-	added = lb_vector_grow(&r->edges, 1, sizeof(edge), r->err);
-	if (added)
-		*added = edge;
-	return added ? 0 : -1;
+	return edge.cost_sec > 0 ? lb_edges_add(&r->edges, edge, r->err) : 0;
 }
 
 /* With commas between cells, 0,1,2,5 would be read as a cost of 2. */
@@ -153,19 +113,6 @@ static int read_edges(reader_t *r)
 	return 0;
 }
 
-typedef struct {
-	size_t row, column;
-} place_t;
-
-static place_t label_at(const reader_t *r, bool of_row, size_t i)
-{
-	const lb_comm_layout_t *at = &r->layout;
-
-	if (of_row)
-		return (place_t){at->first_row + i, at->first_column - 1};
-	return (place_t){at->label_row, at->first_label + i};
-}
-
 static size_t matrix_size(const reader_t *r)
 {
 	return r->sheet.row_count - r->layout.first_row;
@@ -179,10 +126,10 @@ static int adopt_labels(reader_t *r)
 	bool labelled = at->has_row_labels || at->has_column_labels;
 
 	for (size_t i = 0; labelled && i < size; i++) {
-		place_t p = label_at(r, at->has_row_labels, i);
+		lb_place_t p = lb_comm_label_at(at, at->has_row_labels, i);
 		const char *label = lb_sheet_cell(&r->sheet, p.row, p.column);
 
-		if (lb_cell_is_number(label) || find_name(r, label))
+		if (lb_cell_is_number(label) || lb_names_find(&r->names, label))
 			return 0;
 	}
 	if (size != r->tasks->count)
@@ -192,13 +139,14 @@ static int adopt_labels(reader_t *r)
 			       size, r->tasks->count);
 	r->names.count = 0;
 	for (size_t i = 0; labelled && i < size; i++) {
-		place_t p = label_at(r, at->has_row_labels, i);
+		lb_place_t p = lb_comm_label_at(at, at->has_row_labels, i);
 
-		if (add_name(r, lb_sheet_cell(&r->sheet, p.row, p.column),
-			     r->tasks->items[i].index))
+		if (lb_names_add(&r->names,
+				 lb_sheet_cell(&r->sheet, p.row, p.column),
+				 r->tasks->items[i].index, r->err))
 			return -1;
 	}
-	sort_names(r);
+	lb_names_sort(&r->names);
 	return 0;
 }
 
@@ -210,7 +158,7 @@ static int read_side(const reader_t *r, bool of_row, uint32_t *indices)
 	if (!(of_row ? at->has_row_labels : at->has_column_labels))
 		of_row = !of_row;
 	for (size_t i = 0; i < matrix_size(r); i++) {
-		place_t p = label_at(r, of_row, i);
+		lb_place_t p = lb_comm_label_at(at, of_row, i);
 
 		if (!at->has_row_labels && !at->has_column_labels)
 			indices[i] = r->tasks->items[i].index;
@@ -243,13 +191,31 @@ static int read_matrix_row(reader_t *r, size_t row, uint32_t from,
 	return 0;
 }
 
+/* Cells may be left out, but hardly in the last row alone. */
+static int check_last_row(const reader_t *r)
+{
+	const lb_sheet_t *sheet = &r->sheet;
+	size_t last = sheet->row_count - 1, size = matrix_size(r);
+	size_t full = r->layout.first_column + size;
+
+	if (size < 3 || lb_sheet_written_width(sheet, last) + 1 >= full)
+		return 0;
+	for (size_t row = r->layout.first_row; row < last; row++)
+		if (lb_sheet_written_width(sheet, row) < full)
+			return 0;
+	return lb_fail(r->err,
+		       "line %zu: the last row stops short of its %zu values; "
+		       "is the file cut off?",
+		       lb_sheet_line(sheet, last), size);
+}
+
 static int read_matrix(reader_t *r)
 {
 	size_t size = matrix_size(r), top = r->layout.first_row;
 	uint32_t *sides;
 	int rc;
 
-	if (adopt_labels(r))
+	if (check_last_row(r) || adopt_labels(r))
 		return -1;
 	sides = calloc(2 * size, sizeof(*sides));
 	if (!sides)
@@ -265,61 +231,29 @@ static int read_matrix(reader_t *r)
 	return rc ? -1 : 0;
 }
 
-static uint64_t pair_key(const lb_pair_t *edge)
+static int read_file(reader_t *r, const char *text, lb_tasks_t *tasks)
 {
-	return edge->a < edge->b ? (uint64_t) edge->a << 32 | edge->b
-				 : (uint64_t) edge->b << 32 | edge->a;
-}
-
-static int by_pair(const void *a, const void *b)
-{
-	return (pair_key(a) > pair_key(b)) - (pair_key(a) < pair_key(b));
-}
-
-/*
- * A pair costs its larger direction, so that a symmetric matrix, one triangle
- * of it and a list in one or both directions all mean the same.
- */
-static void merge_edges(lb_vector_t *list)
-{
-	lb_pair_t *edges = list->items;
-	size_t kept = 0;
-
-	if (list->count)
-		qsort(edges, list->count, sizeof(*edges), by_pair);
-	for (size_t i = 0; i < list->count;) {
-		uint64_t key = pair_key(&edges[i]);
-		double sums[2] = {0, 0};
-
-		for (; i < list->count && pair_key(&edges[i]) == key; i++)
-			sums[edges[i].a < edges[i].b] += edges[i].cost_sec;
-		edges[kept++] = (lb_pair_t){key >> 32, (uint32_t) key,
-					    fmax(sums[0], sums[1])};
+	if (lb_sheet_parse(text, MAX_ROWS, &r->sheet, r->err) ||
+	    lb_comm_find_layout(&r->sheet, tasks, &r->layout, r->err))
+		return -1;
+	if (!tasks->count) {
+		if (lb_comm_list_tasks(&r->sheet, &r->layout, tasks, r->err))
+			return -1;
+		r->by_name_only = !tasks->has_indices;
 	}
-	list->count = kept;
-}
-
-static int read_file(reader_t *r, const char *text)
-{
-	if (lb_sheet_parse(text, &r->sheet, r->err) || list_task_names(r) ||
-	    lb_comm_find_layout(&r->sheet, r->tasks, &r->layout, r->err))
+	if (list_task_names(r))
 		return -1;
 	return r->layout.is_matrix ? read_matrix(r) : read_edges(r);
 }
 
-int lb_comm_parse(const char *text, const lb_tasks_t *tasks, lb_vector_t *pairs,
-		  lb_error_t *err)
+int lb_comm_read_table(const char *text, lb_tasks_t *tasks, lb_comm_t *comm,
+		       lb_error_t *err)
 {
 	reader_t r = {.tasks = tasks, .err = err};
-	int rc = read_file(&r, text);
+	int rc = read_file(&r, text, tasks);
 
 	lb_sheet_clear(&r.sheet);
 	free(r.names.items);
-	if (rc) {
-		free(r.edges.items);
-		return -1;
-	}
-	merge_edges(&r.edges);
-	*pairs = r.edges;
-	return 0;
+	comm->pairs = r.edges;
+	return rc ? rc : lb_edges_merge(&comm->pairs, err);
 }

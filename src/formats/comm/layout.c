@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 
-#include "formats/comm_layout.h"
+#include "formats/comm/layout.h"
 
 #include <string.h>
 
@@ -8,9 +8,6 @@
 
 #define NONE SIZE_MAX
 
-#define FROM_NAMES "from source src sender task1 taska index1 fromtask"
-#define TO_NAMES                                                               \
-	"to target dst dest destination receiver task2 taskb index2 totask"
 #define COST_NAMES "cost comm weight value seconds secs sec time bytes"
 
 /* The smallest box around the rows from top on. */
@@ -53,9 +50,9 @@ static bool read_edge_header(const lb_sheet_t *sheet, size_t row,
 	for (size_t c = 0; c < lb_sheet_width(sheet, row); c++) {
 		const char *cell = lb_sheet_cell(sheet, row, c);
 
-		if (from == NONE && lb_cell_is_named(cell, FROM_NAMES))
+		if (from == NONE && lb_cell_is_named(cell, LB_COMM_FROM_NAMES))
 			from = c;
-		else if (to == NONE && lb_cell_is_named(cell, TO_NAMES))
+		else if (to == NONE && lb_cell_is_named(cell, LB_COMM_TO_NAMES))
 			to = c;
 		else if (lb_cell_is_named(cell, "cost") ||
 			 (cost == NONE && lb_cell_is_named(cell, COST_NAMES)))
@@ -94,6 +91,46 @@ static bool is_number_at(const lb_sheet_t *sheet, size_t row, size_t column)
 	return lb_cell_is_number(lb_sheet_cell(sheet, row, column));
 }
 
+/* Whether cells list the tasks' indices; if those are unknown, from 0 or 1. */
+static bool lists_indices(const lb_sheet_t *sheet, size_t row, size_t left,
+			  size_t count, const lb_tasks_t *tasks)
+{
+	size_t first = !strcmp(lb_sheet_cell(sheet, row, left), "1");
+	uint32_t index;
+
+	for (size_t c = 0; c < count; c++)
+		if (!lb_cell_index(lb_sheet_cell(sheet, row, left + c),
+				   &index) ||
+		    index != (tasks->count ? tasks->items[c].index : first + c))
+			return false;
+	return true;
+}
+
+static bool has_size(const lb_tasks_t *tasks, size_t size)
+{
+	return !tasks->count || size == tasks->count;
+}
+
+/*
+ * Labels are names or indices. A lone one before a number is the end of an
+ * edge: a,b,5 above b,c,7 is no matrix.
+ */
+static bool could_be_labels(const lb_sheet_t *sheet, size_t row, size_t first,
+			    size_t count)
+{
+	uint32_t index;
+
+	for (size_t c = first; c < lb_sheet_width(sheet, row); c++) {
+		const char *cell = lb_sheet_cell(sheet, row, c);
+
+		if (lb_cell_is_number(cell) &&
+		    (c < first + count ? !lb_cell_index(cell, &index)
+				       : count == 1))
+			return false;
+	}
+	return true;
+}
+
 /* Whether row holds the labels that the rows below it start with. */
 static bool read_labelled_matrix(const lb_sheet_t *sheet, size_t row,
 				 const lb_tasks_t *tasks,
@@ -109,8 +146,13 @@ static bool read_labelled_matrix(const lb_sheet_t *sheet, size_t row,
 	    (has_corner ? is_number_at(sheet, row, below.left)
 			: below.columns <= below.rows))
 		return false;
+	if (!could_be_labels(sheet, row, first, below.rows))
+		return false;
 	/* A symmetric matrix with a blank diagonal only looks labelled. */
-	if (below.rows + 1 == tasks->count && is_number_at(sheet, row, first) &&
+	if ((tasks->count
+		     ? below.rows + 1 == tasks->count
+		     : !lists_indices(sheet, row, first, below.rows, tasks)) &&
+	    is_number_at(sheet, row, first) &&
 	    !is_number_at(sheet, row + 1, below.left + 1))
 		return false;
 	*layout = (lb_comm_layout_t){.is_matrix = true,
@@ -129,7 +171,7 @@ static bool is_task(const lb_sheet_t *sheet, size_t row, size_t column,
 		    const lb_tasks_t *tasks, uint32_t *index)
 {
 	return lb_cell_index(lb_sheet_cell(sheet, row, column), index) &&
-	       lb_tasks_find(tasks, *index);
+	       (!tasks->count || lb_tasks_find(tasks, *index));
 }
 
 static bool could_be_edges(const lb_sheet_t *sheet, box_t box,
@@ -140,19 +182,6 @@ static bool could_be_edges(const lb_sheet_t *sheet, box_t box,
 	for (size_t row = box.top; row < sheet->row_count; row++)
 		if (!is_task(sheet, row, box.left, tasks, &a) ||
 		    !is_task(sheet, row, box.left + 1, tasks, &b) || a == b)
-			return false;
-	return true;
-}
-
-/* Whether the top row just lists the tasks' indices. */
-static bool lists_indices(const lb_sheet_t *sheet, box_t box,
-			  const lb_tasks_t *tasks)
-{
-	uint32_t index;
-
-	for (size_t c = 0; c < box.columns; c++)
-		if (!is_task(sheet, box.top, box.left + c, tasks, &index) ||
-		    index != tasks->items[c].index)
 			return false;
 	return true;
 }
@@ -177,8 +206,10 @@ static bool read_plain_matrix(const lb_sheet_t *sheet, box_t box,
 		return box.columns == box.rows + 1 &&
 		       (!*next || lb_cell_is_number(next));
 	}
-	if (box.columns == tasks->count && box.rows == box.columns + 1 &&
-	    lists_indices(sheet, box, tasks)) {
+	if (has_size(tasks, box.columns) && box.rows == box.columns + 1 &&
+	    lists_indices(sheet, box.top, box.left, box.columns, tasks)) {
+		layout->has_column_labels = true;
+		layout->label_row = box.top;
 		layout->first_row++;
 		return true;
 	}
@@ -196,6 +227,24 @@ static bool is_triangle(const lb_sheet_t *sheet, box_t box)
 	       !*lb_sheet_cell(sheet, box.top, box.left + box.columns - 1);
 }
 
+static bool lacks_diagonal(const lb_sheet_t *sheet, box_t box,
+			   const lb_tasks_t *tasks)
+{
+	if (!is_triangle(sheet, box))
+		return false;
+	if (tasks->count)
+		return box.rows + 1 == tasks->count;
+	for (size_t i = 0; box.rows == box.columns && i < box.rows; i++) {
+		const char *cell =
+			lb_sheet_cell(sheet, box.top + i, box.left + i);
+
+		if (lb_cell_number(cell, '.') > 0 ||
+		    lb_cell_number(cell, ',') > 0)
+			return true;
+	}
+	return false;
+}
+
 static int fail_shape(const lb_sheet_t *sheet, box_t box, lb_error_t *err)
 {
 	return lb_fail(err,
@@ -211,7 +260,7 @@ static int read_unheaded(const lb_sheet_t *sheet, box_t box,
 			 lb_error_t *err)
 {
 	bool matrix = read_plain_matrix(sheet, box, tasks, layout);
-	bool fits = sheet->row_count - layout->first_row == tasks->count;
+	bool fits = has_size(tasks, sheet->row_count - layout->first_row);
 	/* Notes may follow an edge, but no more numbers. */
 	bool edges = box.columns >= 3 &&
 		     lb_sheet_count_numbers(sheet, box.top) <= 3 &&
@@ -223,7 +272,7 @@ static int read_unheaded(const lb_sheet_t *sheet, box_t box,
 			       "this may be an edge list or a matrix; add the "
 			       "header \"from,to,cost\" to a list, or the "
 			       "indices above and beside a matrix");
-	if (matrix && box.rows + 1 == tasks->count && is_triangle(sheet, box))
+	if (matrix && lacks_diagonal(sheet, box, tasks))
 		return lb_fail(err, "the matrix is a triangle without its "
 				    "diagonal; put 0 in each cell of that");
 	if (matrix && (fits || !edges))
@@ -237,6 +286,15 @@ static int read_unheaded(const lb_sheet_t *sheet, box_t box,
 	return 0;
 }
 
+lb_place_t lb_comm_label_at(const lb_comm_layout_t *layout, bool of_row,
+			    size_t i)
+{
+	if (of_row)
+		return (lb_place_t){layout->first_row + i,
+				    layout->first_column - 1};
+	return (lb_place_t){layout->label_row, layout->first_label + i};
+}
+
 int lb_comm_find_layout(lb_sheet_t *sheet, const lb_tasks_t *tasks,
 			lb_comm_layout_t *layout, lb_error_t *err)
 {
@@ -245,7 +303,8 @@ int lb_comm_find_layout(lb_sheet_t *sheet, const lb_tasks_t *tasks,
 	lb_sheet_drop_remarks(sheet, top);
 	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
 	     row++)
-		if (read_labelled_matrix(sheet, row, tasks, layout))
+		if (row + 1 + lb_sheet_width(sheet, row) >= sheet->row_count &&
+		    read_labelled_matrix(sheet, row, tasks, layout))
 			return 0;
 	for (size_t row = 0; row < sheet->row_count && row < LB_MAX_TITLE_ROWS;
 	     row++)

@@ -7,6 +7,10 @@
 #include "formats/sheet.h"
 #include "formats/tasks.h"
 
+#define LB_COMM_FROM_NAMES "from source src sender task1 taska index1 fromtask"
+#define LB_COMM_TO_NAMES                                                       \
+	"to target dst dest destination receiver task2 taskb index2 totask"
+
 typedef struct {
 	bool is_matrix;
 	size_t first_row; /* of the values, which go on to the sheet's end */
@@ -21,7 +25,18 @@ typedef struct {
 	size_t label_row, first_label;
 } lb_comm_layout_t;
 
-/* Drops the remarks among the values from sheet. */
+typedef struct {
+	size_t row, column;
+} lb_place_t;
+
+/* Where a matrix has the label of its row or column i. */
+lb_place_t lb_comm_label_at(const lb_comm_layout_t *layout, bool of_row,
+			    size_t i);
+
+/*
+ * Drops the remarks among the values from sheet. tasks is empty if only the
+ * table can tell them.
+ */
 int lb_comm_find_layout(lb_sheet_t *sheet, const lb_tasks_t *tasks,
 			lb_comm_layout_t *layout, lb_error_t *err);
 

@@ -41,6 +41,13 @@ def test_the_job_runs_as_under_sbatch(slurm):
     assert script.read_text() == SCRIPT
 
 
+def test_a_graph_becomes_hints(slurm):
+    (slurm.work_dir / "g.graph").write_text("3 2 1\n2 30\n1 30 3 50\n2 50\n")
+    job = submit(slurm, "--comm=g.graph", "--comm-scale=0.1", "-a0-2", "--wrap=true")
+    assert "#LBHOA comm:0+1=3,1+2=5\n" in stored_script(slurm, job)
+    slurm.wait_for_jobs(job)
+
+
 def test_name_and_comment_are_those_of_sbatch(slurm):
     named = "#!/bin/sh\n#SBATCH -J inner --comment='a b'\n"
     (slurm.work_dir / "job.sh").write_text(SCRIPT)

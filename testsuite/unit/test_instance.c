@@ -278,6 +278,7 @@ START_TEST(test_misspelt_group)
 		"'tasks':[],'links':[['a','a',2]]}",
 		NULL);
 
+	ck_assert_ptr_nonnull(instance);
 	ck_assert_ptr_nonnull(strstr(instance->warning.text, "nodes[1].group"));
 	release(instance);
 }

@@ -68,10 +68,8 @@ typedef struct {
 static inline double lb_link_scale(const lb_links_t *links, uint32_t a,
 				   uint32_t b)
 {
-	if (a == b)
-		return 0;
-	if (!links->group_count)
-		return 1;
+	if (!links->group_count || a == b)
+		return a != b;
 	return links
 		->scale[links->group[a] * links->group_count + links->group[b]];
 }

@@ -9,17 +9,14 @@
  */
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/solver/moves.h"
+#include "core/solver/record.h"
 
 #define TRIALS_PER_COOLING 64
 /* These are in units of a typical task's duration. */
 #define FIRST_HEAT 0.15
-#define HEAT_PER_TIE                                                           \
-	1.5 /* more, for each second of ties in a second of work               \
-	     */
+#define HEAT_PER_TIE 1.5 /* more, for ties as dear as the work */
 #define MAX_HEAT 3.0
 #define LAST_HEAT 3e-5
 #define LEVEL_DEPTH 10.0 /* below the best makespan, at a heat of 1 */
@@ -35,66 +32,8 @@ typedef struct {
 	double per_sec, per_speed, first_heat;
 	/* These change as it cools. */
 	double level_sec, tie_weight, temperature;
-	/* The lanes that keep the schedule from being the best yet. */
-	double limit_sec;
-	uint32_t *late, *late_index, late_count;
-	/* The best schedule yet, and the tasks that have moved since. */
-	uint32_t *best_lane, *moved, moved_count;
-	bool *has_moved;
+	lb_record_t record;
 } anneal_t;
-
-static void sort_lane(anneal_t *a, uint32_t lane)
-{
-	bool is_late = lb_busy_until_sec(a->schedule, lane) >= a->limit_sec;
-	uint32_t index = a->late_index[lane];
-
-	if (is_late && index == LB_NONE) {
-		a->late_index[lane] = a->late_count;
-		a->late[a->late_count++] = lane;
-	} else if (!is_late && index != LB_NONE) {
-		a->late[index] = a->late[--a->late_count];
-		a->late_index[a->late[index]] = index;
-		a->late_index[lane] = LB_NONE;
-	}
-}
-
-static void record_best(anneal_t *a)
-{
-	uint32_t lanes = a->search->model.lane_count;
-	double makespan_sec = 0;
-
-	while (a->moved_count) {
-		uint32_t task = a->moved[--a->moved_count];
-
-		a->best_lane[task] = a->schedule->lane_of[task];
-		a->has_moved[task] = false;
-	}
-	for (uint32_t l = 0; l < lanes; l++)
-		makespan_sec =
-			lb_max(makespan_sec, lb_busy_until_sec(a->schedule, l));
-	a->limit_sec = makespan_sec * (1 - LB_TOLERANCE);
-	for (uint32_t l = 0; l < lanes; l++)
-		sort_lane(a, l);
-	a->search->meter.ticks += lanes;
-}
-
-static void accept(anneal_t *a)
-{
-	lb_schedule_t *s = a->schedule;
-
-	for (uint32_t i = 0; i < s->touch_count; i++)
-		sort_lane(a, s->touches[i].lane);
-	for (uint32_t i = 0; i < s->move_count; i++) {
-		uint32_t task = s->moves[i].task;
-
-		if (!a->has_moved[task])
-			a->moved[a->moved_count++] = task;
-		a->has_moved[task] = true;
-	}
-	lb_schedule_keep(s);
-	if (!a->late_count)
-		record_best(a);
-}
 
 static double energy(const anneal_t *a, double end_sec, uint32_t count)
 {
@@ -117,11 +56,7 @@ static bool is_acceptable(anneal_t *a)
 		rise += weight * (energy(a, is->end_sec, is->count) -
 				  energy(a, was->end_sec, was->count));
 	}
-	if (rise <= 0)
-		return true;
-	return rise < 12 * a->temperature &&
-	       lb_random_below(&a->search->random, 1U << 30) <
-		       exp(-rise / a->temperature) * (1U << 30);
+	return lb_metropolis(&a->search->random, rise, a->temperature);
 }
 
 /* It lingers while warm, where the plan's shape is decided, then quenches. */
@@ -135,7 +70,7 @@ static void cool(anneal_t *a, uint64_t trials)
 	double heat = first * pow(LAST_HEAT / first, done * done * done);
 	double depth = LEVEL_DEPTH * sqrt(heat);
 
-	a->level_sec = a->limit_sec - depth * a->unit_sec;
+	a->level_sec = a->record.limit_sec - depth * a->unit_sec;
 	a->temperature = heat * depth;
 	a->tie_weight =
 		TIE_WEIGHT * depth * a->per_sec * (1 - done) * (1 - done);
@@ -145,10 +80,10 @@ static uint32_t pick_task(anneal_t *a)
 {
 	uint64_t *random = &a->search->random;
 
-	if (a->late_count && !lb_random_below(random, 4))
-		return lb_next_on_lane(
-			a->schedule,
-			a->late[lb_random_below(random, a->late_count)]);
+	if (a->record.late_count && !lb_random_below(random, 4))
+		return lb_next_on_lane(a->schedule,
+				       a->record.late[lb_random_below(
+					       random, a->record.late_count)]);
 	return lb_random_below(random, a->search->model.task_count);
 }
 
@@ -158,8 +93,8 @@ static void choose_units(anneal_t *a)
 	double speed = 0, busy_sec = 0;
 
 	for (uint32_t t = 0; t < model->task_count; t++)
-		speed +=
-			model->lanes[a->best_lane[t]].speed / model->task_count;
+		speed += model->lanes[a->record.best[t]].speed /
+			 model->task_count;
 	for (uint32_t l = 0; l < model->lane_count; l++)
 		busy_sec += a->schedule->loads[l].end_sec -
 			    model->lanes[l].ready_sec;
@@ -180,42 +115,31 @@ static void run(anneal_t *a)
 	bool going = true;
 
 	lb_schedule_load(s, search->best_lane);
-	memcpy(a->best_lane, s->lane_of,
-	       search->model.task_count * sizeof(uint32_t));
-	for (uint32_t l = 0; l < search->model.lane_count; l++)
-		a->late_index[l] = LB_NONE;
 	choose_units(a);
-	record_best(a);
-	for (uint64_t i = 0; going && a->limit_sec > search->bound_sec; i++) {
+	lb_record_schedule(&a->record, s);
+	for (uint64_t i = 0; going && a->record.limit_sec > search->bound_sec;
+	     i++) {
 		if (i % TRIALS_PER_COOLING == 0)
 			cool(a, i);
 		lb_try_random_move(s, pick_task(a), &search->random);
 		going = lb_meter_spend(&search->meter, s->ticks + 4);
 		if (s->move_count && is_acceptable(a))
-			accept(a);
+			search->meter.ticks += lb_record_keep(&a->record, s);
 		else
 			lb_schedule_undo(s);
 	}
-	lb_search_offer(search, a->best_lane);
+	lb_search_offer(search, a->record.best);
 }
 
 int lb_anneal(lb_search_t *search)
 {
-	size_t tasks = search->model.task_count,
-	       lanes = search->model.lane_count;
 	anneal_t a = {.search = search, .schedule = &search->schedule};
-	int rc = -1;
+	int rc = lb_record_init(&a.record, search->best_lane,
+				search->model.task_count,
+				search->model.lane_count);
 
-	a.late = calloc(2 * (lanes + tasks), sizeof(uint32_t));
-	a.has_moved = calloc(tasks, sizeof(bool));
-	if (a.late && a.has_moved) {
-		a.late_index = a.late + lanes;
-		a.best_lane = a.late_index + lanes;
-		a.moved = a.best_lane + tasks;
+	if (!rc)
 		run(&a);
-		rc = 0;
-	}
-	free(a.late);
-	free(a.has_moved);
+	lb_record_free(&a.record);
 	return rc;
 }

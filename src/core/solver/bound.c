@@ -11,6 +11,7 @@
 /* Work is searched for a common divisor in thousandths of a second. */
 #define GRAINS_PER_SEC 1000.0
 #define MAX_HALVINGS 48
+#define MAX_CROWD 24
 /* Rounding in a test must favour passing, or the bound could be too high. */
 #define LENIENCE (1 + LB_TOLERANCE / 4)
 
@@ -90,7 +91,10 @@ static bool raise_by_room(lb_search_t *search, const longest_t *tasks)
 {
 	double high_sec = lb_search_limit_sec(search);
 
-	if (!has_room(search, tasks, high_sec)) {
+	/* Before there is a plan, twice the bound stands in for it. */
+	if (high_sec == INFINITY) {
+		high_sec = 2 * search->bound_sec;
+	} else if (!has_room(search, tasks, high_sec)) {
 		search->bound_sec = search->best_sec;
 		return false;
 	}
@@ -176,6 +180,45 @@ static void raise_by_ties(lb_search_t *search)
 	}
 }
 
+/*
+ * Some lanes must hold more of the longest tasks than their even share, and
+ * those hold at least the shortest of them (Dell'Amico and Martello).
+ */
+static void raise_by_crowding(lb_search_t *search, double grain_sec)
+{
+	const lb_model_t *model = &search->model;
+	uint32_t lanes = model->lane_count;
+	double speed = 0, ready_sec = INFINITY;
+
+	for (uint32_t l = 0; l < lanes; l++) {
+		speed = lb_max(speed, model->lanes[l].speed);
+		ready_sec = lb_min(ready_sec, model->lanes[l].ready_sec);
+	}
+	for (uint32_t each = 2; each <= MAX_CROWD; each++) {
+		uint64_t before = (uint64_t) (each - 1) * lanes;
+		uint64_t first = before, stop = before;
+		double work_sec = 0;
+
+		for (uint32_t full = 1;
+		     full <= lanes && stop < model->task_count; full++) {
+			double sec;
+
+			work_sec += model->work_sec[stop++];
+			while (stop - first < (uint64_t) full * each)
+				work_sec += model->work_sec[--first];
+			sec = work_sec / full / LENIENCE;
+			if (grain_sec > 0 && model->setup_sec == 0)
+				sec = grain_sec * ceil(sec / grain_sec);
+			search->bound_sec =
+				lb_max(search->bound_sec,
+				       ready_sec + sec / speed +
+					       each * model->setup_sec);
+		}
+		if (!lb_meter_spend(&search->meter, stop - first))
+			return;
+	}
+}
+
 void lb_raise_bound(lb_search_t *search)
 {
 	const lb_model_t *model = &search->model;
@@ -188,6 +231,9 @@ void lb_raise_bound(lb_search_t *search)
 		return;
 	all.grain_sec = some.grain_sec = find_grain_sec(model);
 	if (!raise_by_room(search, &all))
+		return;
+	raise_by_crowding(search, all.grain_sec);
+	if (lb_search_proven(search))
 		return;
 	/* Every count at first, then ever fewer, and each steep drop in work.
 	 */

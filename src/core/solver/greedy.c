@@ -207,7 +207,7 @@ static bool has_time(lb_search_t *search, double sec)
 {
 	return lb_is_quick(&search->model) ||
 	       lb_meter_now_sec(&search->meter) + sec <
-		       search->meter.deadline_sec;
+		       search->meter.stage.stop_sec;
 }
 
 /* The greatest speed of all of one node's lanes together. */

@@ -6,6 +6,8 @@
 
 /* Some tens of microseconds, so that reading the clock costs little. */
 #define TICKS_PER_READ 4096
+/* Only for choosing how to spend time: the clock says when it is spent. */
+#define TICKS_PER_SEC 8e8
 
 void lb_meter_init(lb_meter_t *meter, const lb_solve_options_t *options)
 {
@@ -40,6 +42,22 @@ void lb_meter_stage(lb_meter_t *meter, double share, double max_ticks)
 	meter->stage.stop_ticks =
 		ticks + fmin(max_ticks, share * (meter->max_ticks - ticks));
 	meter->stage.over = lb_meter_spent(meter);
+}
+
+lb_meter_t lb_meter_within(const lb_meter_t *meter)
+{
+	lb_meter_t inner = *meter;
+
+	inner.deadline_sec = meter->stage.stop_sec;
+	inner.max_ticks = meter->stage.stop_ticks;
+	return inner;
+}
+
+double lb_meter_stage_ticks(const lb_meter_t *meter)
+{
+	return fmin(meter->stage.stop_ticks - meter->stage.start_ticks,
+		    (meter->stage.stop_sec - meter->stage.start_sec) *
+			    TICKS_PER_SEC);
 }
 
 bool lb_meter_spend(lb_meter_t *meter, uint64_t ticks)

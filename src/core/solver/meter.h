@@ -28,6 +28,12 @@ double lb_meter_now_sec(lb_meter_t *meter);
 /* Starts a stage with a share of what is left, and at most max_ticks. */
 void lb_meter_stage(lb_meter_t *meter, double share, double max_ticks);
 
+/* A meter whose whole budget is what is left of this one's stage. */
+lb_meter_t lb_meter_within(const lb_meter_t *meter);
+
+/* About how many ticks the stage has in all. */
+double lb_meter_stage_ticks(const lb_meter_t *meter);
+
 /* Counts work. Returns false once the stage is over. */
 bool lb_meter_spend(lb_meter_t *meter, uint64_t ticks);
 

@@ -143,6 +143,13 @@ static inline bool lb_is_wide(const lb_model_t *model)
 	return model->lane_count > model->node_count;
 }
 
+/* Whether it is the paper's model, but for ready and set-up times. */
+static inline bool lb_is_plain(const lb_model_t *model)
+{
+	return !model->links.group_count && !model->allowed &&
+	       !lb_is_wide(model) && lb_tie_total(model) == lb_pair_ends(model);
+}
+
 /* The share of a tie's cost that is paid. No node yet counts as remote. */
 static inline double lb_tie_scale(const lb_model_t *model, uint32_t a,
 				  uint32_t b)

@@ -4,6 +4,8 @@
 #ifndef LBHOA_CORE_SOLVER_RANDOM_H
 #define LBHOA_CORE_SOLVER_RANDOM_H
 
+#include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The high half of a 64-bit linear congruential generator (Knuth's). */
@@ -22,6 +24,15 @@ static inline uint32_t lb_random_below(uint64_t *state, uint32_t count)
 static inline double lb_random_share(uint64_t *state)
 {
 	return lb_random(state) * 0x1p-32;
+}
+
+/* Whether annealing takes a step that raises the energy by rise. */
+static inline bool lb_metropolis(uint64_t *state, double rise,
+				 double temperature)
+{
+	return rise <= 0 ||
+	       (rise < 9 * temperature &&
+		lb_random_share(state) < expf((float) (-rise / temperature)));
 }
 
 #endif

@@ -19,6 +19,7 @@ typedef struct {
 	unsigned best_first_runs;
 	uint32_t *best_lane; /* the best plan so far */
 	double best_sec;
+	bool is_refined;  /* by a search, here or before a warm start */
 	double bound_sec; /* never above the optimum */
 	/* Scratch, for any stage. */
 	lb_schedule_t schedule;
@@ -45,6 +46,13 @@ void lb_search_offer(lb_search_t *search, const uint32_t *lane_of);
  */
 int lb_deal(lb_search_t *search, const uint32_t *node_of);
 
+/* About how often the stage could try a move of every task. */
+static inline double lb_search_sweeps(const lb_search_t *search)
+{
+	return lb_meter_stage_ticks(&search->meter) /
+	       (8.0 * search->model.task_count + lb_tie_total(&search->model));
+}
+
 /* A plan must end before this to be better. */
 static inline double lb_search_limit_sec(const lb_search_t *search)
 {
@@ -67,6 +75,10 @@ static inline bool lb_is_quick(const lb_model_t *model)
 /* The stages. Those that return an int return -1 when memory runs out. */
 int lb_greedy(lb_search_t *search, const uint32_t *warm_node);
 void lb_raise_bound(lb_search_t *search);
+int lb_improve(lb_search_t *search); /* runs the next six in turns */
+int lb_pair_bound(lb_search_t *search);
+int lb_multilevel(lb_search_t *search);
+int lb_refill(lb_search_t *search);
 int lb_anneal(lb_search_t *search);
 int lb_best_first(lb_search_t *search);
 int lb_cover(lb_search_t *search);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Runs the stages of the search in turn, and writes out the best plan. */
+/* Makes a first plan, has it improved, and writes out the best. */
 
 #include "core/solver/solver.h"
 
@@ -9,54 +9,13 @@
 #include "core/solver/baselines/baselines.h"
 #include "core/solver/validate.h"
 
-/* Exact search seldom ends above this many tasks, so it gets less time. */
-#define SMALL_TASKS 40
 #define BOUND_SHARE 0.2
 #define BASELINE_BOUND_SHARE 0.02
 #define POLISH_SHARE 0.15
 #define POLISH_SWEEPS 16
-
-typedef struct {
-	int (*run)(lb_search_t *search);
-	double small_share, large_share; /* of the budget that is left */
-	double ticks_per_task;
-} stage_t;
-
-/*
- * Which method suits a problem is not known beforehand, so they take turns,
- * briefly at first.
- */
-static const stage_t stages[] = {
-	{lb_anneal, 0.15, 0.02, 4e3},	     {lb_best_first, 0.25, 0.02, 1e4},
-	{lb_anneal, 0.3, 0.03, 3e4},	     {lb_cover, 0.4, 0.03, 5e5},
-	{lb_best_first, 0.3, 0.02, 1e5},     {lb_anneal, 0.3, 0.3, 1e5},
-	{lb_cover, 0.5, 0.05, 1e7},	     {lb_anneal, 0.3, 0.95, 1e7},
-	{lb_best_first, 0.9, 0.2, INFINITY}, {lb_anneal, 1, 1, 1e7},
-};
-
-static int improve(lb_search_t *search)
-{
-	uint32_t tasks = search->model.task_count;
-
-	for (size_t i = 0; i < sizeof(stages) / sizeof(*stages); i++) {
-		const stage_t *stage = &stages[i];
-
-		if (lb_search_proven(search) || lb_meter_spent(&search->meter))
-			break;
-		lb_meter_stage(&search->meter,
-			       tasks <= SMALL_TASKS ? stage->small_share
-						    : stage->large_share,
-			       stage->ticks_per_task * tasks);
-		/* A stage takes about a sweep to set up and put away. */
-		if (search->meter.stage.stop_sec -
-			    search->meter.stage.start_sec <
-		    search->sweep_sec)
-			continue;
-		if (stage->run(search))
-			return -1;
-	}
-	return 0;
-}
+/* A greedy start for pairs takes about this many sweeps, or else is poor. */
+#define GREEDY_SWEEPS 100
+#define GREEDY_SHARE 0.1
 
 static int run_baseline(lb_search_t *search, lb_algorithm_t algorithm)
 {
@@ -75,6 +34,32 @@ static int run_baseline(lb_search_t *search, lb_algorithm_t algorithm)
 	return 0;
 }
 
+/* Lanes with several tasks each leave nothing idle for a polish to use. */
+static bool is_crowded(const lb_model_t *model)
+{
+	return model->task_count / 3 >= model->lane_count &&
+	       !lb_is_quick(model);
+}
+
+/* Short of time, the multilevel search does better to start from nothing. */
+static int start(lb_search_t *search, const lb_solve_options_t *options)
+{
+	const lb_model_t *model = &search->model;
+	bool by_levels = options->algorithm == LB_ALGORITHM_LBHOA &&
+			 lb_pair_ends(model) && is_crowded(model);
+
+	lb_meter_stage(&search->meter,
+		       !by_levels	   ? 1
+		       : lb_is_wide(model) ? 0.3
+					   : GREEDY_SHARE,
+		       INFINITY);
+	if (by_levels && !options->warm_node && lb_is_plain(model) &&
+	    lb_search_sweeps(search) < GREEDY_SWEEPS)
+		return 0;
+	search->is_refined = options->warm_node;
+	return lb_greedy(search, options->warm_node);
+}
+
 /*
  * Reading the problem took sweep_sec. Writing the plan takes no longer, and a
  * polish a few times that, so the search must stop that much early.
@@ -83,26 +68,31 @@ static int run_stages(lb_search_t *search, const lb_solve_options_t *options)
 {
 	lb_meter_t *meter = &search->meter;
 	double start_sec = meter->read_sec, deadline_sec;
+	double polish_share = is_crowded(&search->model) ? 0.02 : POLISH_SHARE;
 
 	search->sweep_sec = lb_meter_now_sec(meter) - start_sec;
 	deadline_sec = meter->deadline_sec - search->sweep_sec;
 	meter->deadline_sec = deadline_sec;
 	if (options->algorithm > LB_ALGORITHM_GREEDY)
 		return run_baseline(search, options->algorithm);
-	if (lb_greedy(search, options->warm_node))
+	if (start(search, options))
 		return -1;
 	lb_meter_stage(meter, BOUND_SHARE, INFINITY);
 	lb_raise_bound(search);
 	if (options->algorithm == LB_ALGORITHM_GREEDY)
 		return 0;
 	meter->deadline_sec -= fmin(POLISH_SWEEPS * search->sweep_sec,
-				    POLISH_SHARE * options->budget_sec);
-	if (improve(search))
+				    polish_share * options->budget_sec);
+	lb_meter_stage(meter, 1, INFINITY);
+	if (search->best_sec == INFINITY ? lb_multilevel(search)
+					 : lb_improve(search))
 		return -1;
 	meter->max_ticks = INFINITY;
 	meter->deadline_sec =
 		lb_is_quick(&search->model) ? INFINITY : deadline_sec;
-	return lb_meter_late(meter) ? 0 : lb_polish(search);
+	if (lb_meter_now_sec(meter) + search->sweep_sec >= meter->deadline_sec)
+		return 0;
+	return lb_polish(search);
 }
 
 /* Times the tasks, longest first on each lane. */

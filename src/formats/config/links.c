@@ -5,13 +5,10 @@
 #include <strings.h>
 
 #include "core/number.h"
-#include "core/problem.h"
 #include "formats/config/grow.h"
 #include "formats/config/values.h"
+#include "formats/link_rules.h"
 
-/* On a Link line, the number that nodes with no Group have stands for "*". */
-#define ANY 0
-#define MAX_NAMES (LB_MAX_GROUPS - 1)
 #define MAX_NAME_BYTES 64
 #define MAX_RATE 1000
 
@@ -70,9 +67,9 @@ static int number_name(lb_link_lines_t *all, span_t text,
 	lb_group_name_t *names = all->names;
 
 	if (place == count || compare_names(names[place].text, text)) {
-		if (count == MAX_NAMES)
+		if (count == LB_MAX_NAMED_GROUPS)
 			return lb_fail(err, "more than %d groups: join some",
-				       MAX_NAMES);
+				       LB_MAX_NAMED_GROUPS);
 		if (!(names = lb_grow(names, count, sizeof(*names))))
 			return lb_fail(err, "out of memory");
 		all->names = names;
@@ -109,7 +106,7 @@ static int read_ends(lb_link_lines_t *all, const char *text,
 		span_t end = lb_trim(ends[i]);
 
 		if (span_is(end, "*"))
-			*groups[i] = ANY;
+			*groups[i] = LB_ANY_GROUP;
 		else if (!is_name(end))
 			return lb_fail(err,
 				       "bad Link \"%.60s\": expected two "
@@ -178,65 +175,72 @@ static int check_names(const lb_link_lines_t *all, lb_error_t *err)
 	return 0;
 }
 
-/* given[a * count + b] becomes the line with those two ends. */
-static int index_lines(const lb_link_lines_t *all, size_t count,
-		       lb_link_line_t *given, lb_error_t *err)
+static int add_rules(const lb_link_lines_t *all, lb_link_rule_t *rules,
+		     lb_error_t *err)
 {
 	for (size_t i = 0; i < all->line_count; i++) {
-		lb_link_line_t link = all->lines[i];
-		lb_link_line_t first = given[link.a * count + link.b];
+		const lb_link_line_t *link = &all->lines[i];
+		const lb_link_rule_t *earlier =
+			lb_link_rules_add(rules, link->a, link->b,
+					  (lb_link_rule_t){link->rate, i});
 
-		if (first.line && first.rate != link.rate)
-			return lb_line_fail(link.line, err,
-					    "this Link already has another "
-					    "Rate, from %s:%u: keep one",
-					    first.line->path,
-					    first.line->number);
-		given[link.a * count + link.b] = link;
-		given[link.b * count + link.a] = link;
+		if (earlier)
+			return lb_line_fail(
+				link->line, err,
+				"this Link already has another "
+				"Rate, from %s:%u: keep one",
+				all->lines[earlier->index].line->path,
+				all->lines[earlier->index].line->number);
 	}
 	return 0;
 }
 
-/* Of two lines that each name one end, the slower is the bottleneck. */
-static double rate_between(const lb_link_line_t *given, size_t count, size_t a,
-			   size_t b)
+static span_t name_of(const lb_link_lines_t *all, uint32_t group)
 {
-	const lb_link_line_t *both = &given[a * count + b];
-	const lb_link_line_t *from = &given[a], *to = &given[b];
-	bool has_from = a != ANY && from->line, has_to = b != ANY && to->line;
+	const lb_group_name_t *name = all->names;
 
-	if (both->line)
-		return both->rate;
-	if (has_from && !(has_to && to->rate < from->rate))
-		return from->rate;
-	if (has_to)
-		return to->rate;
-	return given[ANY].line ? given[ANY].rate : 1;
+	while (name->group != group)
+		name++;
+	return name->text;
+}
+
+static int fail_clash(const lb_link_lines_t *all, const lb_link_clash_t *clash,
+		      lb_error_t *err)
+{
+	int later = clash->index[1] > clash->index[0];
+	const lb_line_t *earlier = all->lines[clash->index[!later]].line;
+	span_t a = name_of(all, clash->group[0]);
+	span_t b = name_of(all, clash->group[1]);
+
+	return lb_line_fail(all->lines[clash->index[later]].line, err,
+			    "Link=%.*s,%.*s needs a line of its own, as this "
+			    "one gives it another Rate than %s:%u",
+			    (int) a.len, a.at, (int) b.len, b.at, earlier->path,
+			    earlier->number);
 }
 
 int lb_link_lines_merge(const lb_link_lines_t *all, lb_config_t *config,
 			lb_error_t *err)
 {
 	size_t count = (size_t) all->name_count + 1;
-	lb_link_line_t *given;
+	lb_link_rule_t *rules;
+	lb_link_clash_t clash;
 	int rc;
 
 	if (check_names(all, err))
 		return -1;
 	config->group_count = (uint32_t) count;
 	config->link_scale = calloc(count * count, sizeof(double));
-	given = calloc(count * count, sizeof(*given));
-	if (!config->link_scale || !given) {
-		free(given);
+	rules = lb_link_rules_create(all->name_count);
+	if (!config->link_scale || !rules) {
+		free(rules);
 		return lb_fail(err, "out of memory for the links");
 	}
-	rc = index_lines(all, count, given, err);
-	for (size_t a = 0; a < count && !rc; a++)
-		for (size_t b = 0; b < count; b++)
-			config->link_scale[a * count + b] =
-				1 / rate_between(given, count, a, b);
-	free(given);
+	rc = add_rules(all, rules, err);
+	if (!rc && lb_link_rules_scales(rules, LB_ANY_GROUP, count,
+					config->link_scale, &clash))
+		rc = fail_clash(all, &clash, err);
+	free(rules);
 	return rc;
 }
 

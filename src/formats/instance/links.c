@@ -5,33 +5,21 @@
  */
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/instance/reader.h"
+#include "formats/link_rules.h"
 #include "formats/names.h"
-
-/* The wildcard, and the group of a node until a link names its own. */
-#define ANY (LB_MAX_GROUPS - 1)
-
-typedef struct {
-	double rate; /* 0 if there is no such entry */
-	size_t index;
-} entry_t;
 
 typedef struct {
 	lb_reader_t *reader;
 	lb_vector_t members; /* the nodes, by their group's name */
-	uint32_t *group, named_count;
+	uint32_t *group; /* LB_ANY_GROUP until a link names the node's own */
+	uint32_t named_count;
 	const char *names[LB_MAX_GROUPS];
-	entry_t *entries; /* one for each pair of groups */
+	lb_link_rule_t *rules;
 } links_t;
-
-static entry_t *entry_of(const links_t *l, size_t g, size_t h)
-{
-	return &l->entries[g < h ? h * (h + 1) / 2 + g : g * (g + 1) / 2 + h];
-}
 
 static int read_group(links_t *l, json_object *item, size_t side,
 		      uint32_t *group)
@@ -40,7 +28,7 @@ static int read_group(links_t *l, json_object *item, size_t side,
 	const char *field = side ? "[1]" : "[0]", *name;
 	const lb_name_t *member;
 
-	*group = ANY;
+	*group = LB_ANY_GROUP;
 	if (lb_reader_name(l->reader, field, value, &name))
 		return -1;
 	if (name && !strcmp(name, "*"))
@@ -50,13 +38,13 @@ static int read_group(links_t *l, json_object *item, size_t side,
 		return lb_reader_fail(l->reader, field, value,
 				      "the \"group\" of a node, or \"*\"");
 	*group = l->group[member->index];
-	if (*group != ANY)
+	if (*group != LB_ANY_GROUP)
 		return 0;
-	if (l->named_count == ANY)
+	if (l->named_count == LB_MAX_NAMED_GROUPS)
 		return lb_fail(l->reader->err,
 			       "links[%zu]: more than the limit of %d groups",
-			       l->reader->index, ANY);
-	*group = l->named_count++;
+			       l->reader->index, LB_MAX_NAMED_GROUPS);
+	*group = ++l->named_count;
 	l->names[*group] = member->text;
 	for (; member; member = lb_names_next(&l->members, member))
 		l->group[member->index] = *group;
@@ -68,7 +56,7 @@ static int read_link(void *context, size_t index, json_object *item)
 	links_t *l = context;
 	lb_reader_t *r = l->reader;
 	uint32_t g, h;
-	entry_t *entry;
+	const lb_link_rule_t *earlier;
 	double rate;
 
 	r->index = index;
@@ -77,64 +65,42 @@ static int read_link(void *context, size_t index, json_object *item)
 	    lb_reader_divisor(r, "[2]", json_object_array_get_idx(item, 2),
 			      &rate))
 		return -1;
-	entry = entry_of(l, g, h);
-	if (entry->rate && entry->rate != rate)
+	earlier = lb_link_rules_add(l->rules, g, h,
+				    (lb_link_rule_t){rate, index});
+	if (earlier)
 		return lb_fail(r->err,
 			       "links[%zu]: the rate %g contradicts the %g of "
 			       "links[%zu]; a link has one rate, both ways",
-			       index, rate, entry->rate, entry->index);
-	*entry = (entry_t){rate, index};
+			       index, rate, earlier->rate, earlier->index);
 	return 0;
 }
 
-/* From the most specific entry that fits. */
-static int find_rate(const links_t *l, uint32_t g, uint32_t h, double *rate)
+/* The solver gets no group that is empty. */
+static int fill_scales(const links_t *l, lb_links_t *links)
 {
-	const entry_t *of_g = entry_of(l, g, ANY), *of_h = entry_of(l, h, ANY);
-	double general = entry_of(l, ANY, ANY)->rate;
+	size_t node_count = l->reader->instance->nodes.count, count;
+	uint32_t first = 1;
+	lb_link_clash_t clash;
+	double *scale;
 
-	*rate = entry_of(l, g, h)->rate;
-	if (*rate)
-		return 0;
-	if (of_g->rate && of_h->rate && of_g->rate != of_h->rate)
+	for (size_t i = 0; i < node_count; i++)
+		if (l->group[i] == LB_ANY_GROUP)
+			first = LB_ANY_GROUP;
+	for (size_t i = 0; i < node_count; i++)
+		l->group[i] -= first;
+	count = l->named_count + 1 - first;
+	links->scale = scale = calloc(count * count + 1, sizeof(*scale));
+	if (!scale)
+		return lb_fail(l->reader->err, "out of memory");
+	if (lb_link_rules_scales(l->rules, first, count, scale, &clash))
 		return lb_fail(l->reader->err,
 			       "links[%zu] and links[%zu] give different rates "
 			       "between \"%.60s\" and \"%.60s\"; add an entry "
 			       "for that pair",
-			       of_h->index, of_g->index, l->names[h],
-			       l->names[g]);
-	*rate = fmax(of_g->rate, of_h->rate);
-	if (!*rate)
-		*rate = general ? general : 1;
-	return 0;
-}
-
-static int fill_scales(const links_t *l, lb_links_t *links)
-{
-	uint32_t count = l->named_count;
-	double *scale;
-
-	for (size_t i = 0; i < l->reader->instance->nodes.count; i++) {
-		if (l->group[i] == ANY) {
-			l->group[i] = l->named_count;
-			count = l->named_count + 1;
-		}
-	}
-	links->scale = scale =
-		calloc((size_t) count * count + 1, sizeof(*scale));
-	if (!scale)
-		return lb_fail(l->reader->err, "out of memory");
-	for (uint32_t g = 0; g < count; g++) {
-		for (uint32_t h = 0; h <= g; h++) {
-			double rate;
-
-			if (find_rate(l, g < l->named_count ? g : ANY,
-				      h < l->named_count ? h : ANY, &rate))
-				return -1;
-			scale[g * count + h] = scale[h * count + g] = 1 / rate;
-		}
-	}
-	links->group_count = count;
+			       clash.index[0], clash.index[1],
+			       l->names[clash.group[0]],
+			       l->names[clash.group[1]]);
+	links->group_count = (uint32_t) count;
 	return 0;
 }
 
@@ -164,7 +130,7 @@ static int check_spellings(const links_t *l)
 	lb_vector_t named = {0};
 	int rc = 0;
 
-	for (uint32_t g = 0; g < l->named_count && !rc; g++) {
+	for (uint32_t g = 1; g <= l->named_count && !rc; g++) {
 		folded[g] = fold(l->names[g]);
 		rc = lb_names_add(&named, folded[g].text, g, l->reader->err);
 	}
@@ -172,7 +138,7 @@ static int check_spellings(const links_t *l)
 	for (size_t i = 0;
 	     i < instance->nodes.count && !instance->warning.text[0]; i++) {
 		const lb_name_t *like =
-			groups[i] && l->group[i] == ANY
+			groups[i] && l->group[i] == LB_ANY_GROUP
 				? lb_names_find(&named, fold(groups[i]).text)
 				: NULL;
 
@@ -191,10 +157,10 @@ static int read_links(links_t *l)
 	lb_reader_t *r = l->reader;
 	char **groups = r->instance->node_groups.items;
 
-	if (!l->group || !l->entries)
+	if (!l->group || !l->rules)
 		return lb_fail(r->err, "out of memory");
 	for (uint32_t i = 0; i < r->instance->nodes.count; i++) {
-		l->group[i] = ANY;
+		l->group[i] = LB_ANY_GROUP;
 		if (lb_names_add(&l->members, groups[i], i, r->err))
 			return -1;
 	}
@@ -202,7 +168,8 @@ static int read_links(links_t *l)
 	if (lb_json_walk_list(&r->walk, r->list, read_link, l) ||
 	    check_spellings(l))
 		return -1;
-	if (!l->named_count && !entry_of(l, ANY, ANY)->rate)
+	if (!l->named_count &&
+	    lb_link_rule(l->rules, LB_ANY_GROUP, LB_ANY_GROUP).rate == 0)
 		return 0;
 	return fill_scales(l, &r->instance->problem.links);
 }
@@ -212,13 +179,12 @@ int lb_reader_links(lb_reader_t *r)
 	links_t l = {
 		.reader = r,
 		.group = calloc(r->instance->nodes.count, sizeof(uint32_t)),
-		.entries = calloc(LB_MAX_GROUPS * (LB_MAX_GROUPS + 1) / 2,
-				  sizeof(entry_t)),
+		.rules = lb_link_rules_create(LB_MAX_NAMED_GROUPS),
 	};
 	int rc = read_links(&l);
 
 	r->instance->problem.links.group = l.group;
 	free(l.members.items);
-	free(l.entries);
+	free(l.rules);
 	return rc;
 }

@@ -26,8 +26,21 @@ typedef struct {
 	lb_solve_options_t solve;
 } lb_request_t;
 
-/* The solver's time for an array that has a plan already. */
-double lb_replan_budget_sec(uint32_t pending_count);
+/*
+ * A start may be waiting for a repair, which follows an event, so it is quick.
+ * A review comes every LB_REVIEW_EVERY_SEC, and has time to improve the plan.
+ */
+typedef enum {
+	LB_PLAN_FIRST,
+	LB_PLAN_REPAIR,
+	LB_PLAN_REVIEW
+} lb_occasion_t;
+
+#define LB_REVIEW_EVERY_SEC 1.0
+
+/* The solver's memory and time for one plan. */
+#define LB_PLAN_MEMORY_BYTES ((size_t) 8 << 20)
+double lb_plan_budget_sec(uint32_t pending_count, lb_occasion_t occasion);
 
 /*
  * The cluster holds all running jobs, this array's among them, and the plans

@@ -5,19 +5,25 @@
 
 #include "core/planner/posed.h"
 
+#define FIRST_PLAN_SEC 0.030
 /* Up to this many tasks, a few milliseconds may well find the optimum. */
 #define FEW_TASKS 100
-#define MOST_REPLAN_SEC 0.004
-#define LEAST_REPLAN_SEC 0.0006
-#define REPLAN_SEC_PER_TASK (LEAST_REPLAN_SEC / 1000)
+#define FEW_TASKS_SEC 0.004
+#define LEAST_REPAIR_SEC 0.0005
+#define REVIEW_SEC_PER_TASK 1e-5
+#define MOST_REVIEW_SEC 0.015
 
-double lb_replan_budget_sec(uint32_t pending_count)
+double lb_plan_budget_sec(uint32_t pending_count, lb_occasion_t occasion)
 {
-	double few_sec = MOST_REPLAN_SEC * FEW_TASKS / fmax(pending_count, 1);
-	double many_sec = REPLAN_SEC_PER_TASK * pending_count;
-
-	return fmin(fmax(fmax(few_sec, many_sec), LEAST_REPLAN_SEC),
-		    MOST_REPLAN_SEC);
+	if (occasion == LB_PLAN_FIRST)
+		return FIRST_PLAN_SEC;
+	if (pending_count <= FEW_TASKS)
+		return FEW_TASKS_SEC;
+	if (occasion == LB_PLAN_REPAIR)
+		return fmax(FEW_TASKS_SEC * FEW_TASKS / pending_count,
+			    LEAST_REPAIR_SEC);
+	return fmin(fmax(REVIEW_SEC_PER_TASK * pending_count, FEW_TASKS_SEC),
+		    MOST_REVIEW_SEC);
 }
 
 void lb_draft_place(lb_draft_t *draft, uint32_t t, lb_placement_t placed)

@@ -7,11 +7,11 @@
 #include "core/planner/planner.h"
 #include "system/clock.h"
 
-/* The solver's time for a new array, and for all arrays in one round. */
-#define FIRST_PLAN_SEC 0.030
+/* The solver's least time for one array, and its most for all in a round. */
 #define LEAST_PLAN_SEC 0.0002
 #define ROUND_SOLVE_SEC 0.050
-#define SOLVER_MEMORY_BYTES ((size_t) 8 << 20)
+/* Of what is left of that, so that later arrays' plans improve too. */
+#define REPLAN_SHARE 0.3
 /* Reading hints, and planning, each stop taking new arrays after this long. */
 #define ROUND_STAGE_SEC 0.25
 /* Tasks plus pairs, over all arrays: about 120 MB at most. */
@@ -24,6 +24,7 @@ typedef struct {
 	const lb_snapshot_t *snapshot;
 	const lb_config_t *config;
 	lb_cluster_t *cluster;
+	bool review;
 	lb_plans_t plans;
 } round_t;
 
@@ -176,6 +177,20 @@ static uint32_t _max_running(lb_tracked_t *tracked)
 	return throttle ? throttle : tracked->limit;
 }
 
+static double _budget_sec(const round_t *round, const lb_tracked_t *tracked,
+			  double left_sec)
+{
+	uint32_t pending = lb_array_count(tracked->array, LB_TASK_PENDING);
+	lb_occasion_t occasion = LB_PLAN_FIRST;
+
+	if (tracked->planned) {
+		occasion = round->review ? LB_PLAN_REVIEW : LB_PLAN_REPAIR;
+		left_sec *= REPLAN_SHARE;
+	}
+	return fmax(fmin(lb_plan_budget_sec(pending, occasion), left_sec),
+		    LEAST_PLAN_SEC);
+}
+
 /* Sleeping nodes are left to stock, which wakes them when the rest are full. */
 static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 			    double solve_left_sec)
@@ -183,9 +198,6 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 	const lb_snapshot_t *snapshot = round->snapshot;
 	const lb_seen_array_t *seen = tracked->seen;
 	uint32_t *nodes = xcalloc(snapshot->node_count + 1, sizeof(uint32_t));
-	uint32_t pending = lb_array_count(tracked->array, LB_TASK_PENDING);
-	double budget_sec = tracked->planned ? lb_replan_budget_sec(pending)
-					     : FIRST_PLAN_SEC;
 	lb_request_t request = {
 		.id = tracked->id,
 		.demand = seen->demand,
@@ -200,9 +212,9 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 		.refused_sec = seen->refused_sec,
 		.now_sec = snapshot->now_sec,
 		.solve = {.now_sec = lb_now_sec,
-			  .budget_sec = fmax(fmin(budget_sec, solve_left_sec),
-					     LEAST_PLAN_SEC),
-			  .memory_bytes = SOLVER_MEMORY_BYTES,
+			  .budget_sec =
+				  _budget_sec(round, tracked, solve_left_sec),
+			  .memory_bytes = LB_PLAN_MEMORY_BYTES,
 			  .seed = (uint64_t) (snapshot->now_sec * 1e6)}};
 	lb_dispatch_t *dispatch;
 	lb_error_t err;
@@ -282,13 +294,14 @@ static void _plan_arrays(round_t *round)
 }
 
 lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-			 const double *completing_sec)
+			 const double *completing_sec, bool review)
 {
 	const lb_config_t *config = snapshot->settings->config;
 	lb_posting_t *posting = xmalloc(sizeof(*posting));
 	round_t round = {.tracker = tracker,
 			 .snapshot = snapshot,
 			 .config = config,
+			 .review = review,
 			 .cluster = lb_cluster_create(snapshot->hosts,
 						      snapshot->node_count),
 			 .plans = {posting,

@@ -14,9 +14,10 @@ typedef struct {
 
 /*
  * completing_sec tells how long each node has been clearing up after a job.
- * The caller holds no lock, and frees why_unplanned with xfree().
+ * With review, plans get time to improve. The caller holds no lock, and frees
+ * why_unplanned with xfree().
  */
 lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-			 const double *completing_sec);
+			 const double *completing_sec, bool review);
 
 #endif

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "controller/resources.h"
+#include "core/planner/planner.h"
 #include "plugins/sched/lbhoa/report.h"
 #include "system/clock.h"
 
@@ -60,7 +61,19 @@ static double *_time_completing(lb_planner_t *planner,
 	return completing_sec;
 }
 
-double lb_round_run(lb_planner_t *planner)
+/* A review gives way to news, but not for ever. */
+static bool _take_review(lb_planner_t *planner, bool for_news)
+{
+	double now_sec = lb_now_sec();
+
+	if (now_sec <
+	    planner->review_due_sec + (for_news ? LB_REVIEW_EVERY_SEC : 0))
+		return false;
+	planner->review_due_sec = now_sec + LB_REVIEW_EVERY_SEC;
+	return true;
+}
+
+double lb_round_run(lb_planner_t *planner, bool for_news)
 {
 	const lb_board_t *board = planner->board;
 	double *completing_sec, next_sec = INFINITY;
@@ -73,7 +86,8 @@ double lb_round_run(lb_planner_t *planner)
 		return next_sec;
 	lb_tracker_update(&planner->tracker, &snapshot);
 	completing_sec = _time_completing(planner, &snapshot);
-	plans = lb_make_plans(&planner->tracker, &snapshot, completing_sec);
+	plans = lb_make_plans(&planner->tracker, &snapshot, completing_sec,
+			      _take_review(planner, for_news));
 	plans.posting->enforce &= board != NULL;
 
 	lock_slurmctld(post_locks);
@@ -87,6 +101,8 @@ double lb_round_run(lb_planner_t *planner)
 
 	next_sec = lb_ask_for_pass(&planner->passes, &planner->tracker,
 				   &snapshot, plans.posting);
+	if (plans.posting->planning)
+		next_sec = fmin(next_sec, planner->review_due_sec);
 	if (!board)
 		lb_posting_free(plans.posting);
 	xfree(plans.why_unplanned);

@@ -23,6 +23,7 @@ typedef struct {
 	lb_tracker_t tracker;
 	lb_passes_t passes;
 	lb_wiring_t wiring;
+	double review_due_sec;
 
 	/* Since when each node has been clearing up after a job, or 0. */
 	double *completing_since_sec;
@@ -31,8 +32,11 @@ typedef struct {
 
 void lb_round_read_config(lb_planner_t *planner);
 
-/* Returns when the next round is due at the latest. */
-double lb_round_run(lb_planner_t *planner);
+/*
+ * for_news says that something has happened, so a start may be waiting.
+ * Returns when the next round is due at the latest.
+ */
+double lb_round_run(lb_planner_t *planner, bool for_news);
 
 /* Whether a wake-up calls for a round. */
 bool lb_round_has_news(const lb_planner_t *planner);

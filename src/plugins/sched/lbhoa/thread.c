@@ -41,8 +41,9 @@ static bool _sleep(double sec)
 /*
  * Nothing tells the plugins when a node has finished clearing up after a job,
  * and stock may then leave it idle for seconds. So those nodes are polled.
+ * Returns whether there is news.
  */
-static void _await_news(lb_planner_t *planner, double until_sec)
+static bool _await_news(lb_planner_t *planner, double until_sec)
 {
 	double poll_sec = FIRST_POLL_SEC;
 
@@ -54,9 +55,10 @@ static void _await_news(lb_planner_t *planner, double until_sec)
 		if (_sleep(watching ? fmin(poll_sec, left_sec) : left_sec)
 			    ? lb_round_has_news(planner)
 			    : watching && lb_round_node_cleared(planner))
-			return;
+			return true;
 		poll_sec *= 1.25;
 	}
+	return false;
 }
 
 /* select/adaptive is loaded even when it is not configured. */
@@ -82,6 +84,7 @@ static void *_run(void *arg)
 				       : NULL,
 		.wake_fd = wake_fd};
 	double credit_sec = BURST_SEC, credited_sec = lb_now_sec();
+	bool news = false;
 
 	(void) arg;
 	pthread_setname_np(pthread_self(), "lbhoa");
@@ -98,8 +101,8 @@ static void *_run(void *arg)
 		}
 		if (atomic_exchange(&reconfigured, false))
 			lb_round_read_config(&planner);
-		next_sec =
-			fmin(lb_round_run(&planner), lb_now_sec() + TICK_SEC);
+		next_sec = fmin(lb_round_run(&planner, news),
+				lb_now_sec() + TICK_SEC);
 
 		cost_sec += _cpu_sec();
 		now_sec = lb_now_sec();
@@ -115,7 +118,7 @@ static void *_run(void *arg)
 		while (!stopping && lb_now_sec() < now_sec + rest_sec)
 			if (_sleep(now_sec + rest_sec - lb_now_sec()))
 				next_sec = 0;
-		_await_news(&planner, next_sec);
+		news = _await_news(&planner, next_sec) || next_sec == 0;
 	}
 	lb_round_finish(&planner);
 	if (select_plugin)

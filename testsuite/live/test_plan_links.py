@@ -73,17 +73,47 @@ def test_nodes_under_several_switches_or_none(cluster):
     finish(slurm, job, range(3))
 
 
-def test_task_goes_near_a_partner_on_a_drained_node(cluster):
+def test_more_leaves_than_groups_leaves_the_level_above(cluster):
+    spare = 1100
+    lines = [f"SwitchName=s{i} Nodes=n{i}" for i in range(1, 5)]
+    lines += [f"SwitchName=t{i} Nodes=x{i}" for i in range(1, spare + 1)]
+    lines += [
+        "SwitchName=a Switches=s1,s4",
+        "SwitchName=b Switches=s2,s3",
+        f"SwitchName=c Switches=t[1-{spare}]",
+        "SwitchName=top Switches=a,b,c\n",
+    ]
+    slurm = cluster(
+        nodes=NODES,
+        slurm_conf=[*TREE, f"NodeName=x[1-{spare}] State=FUTURE"],
+        files={"topology.conf": "\n".join(lines)},
+    )
+    wait_for_log(slurm, "plans ignore the switches below level 1")
+    assert partners_nodes(slurm, (0, 1), (2, 3)) == {"n1,n4", "n2,n3"}
+
+
+def test_a_bad_link_leaves_the_last_good_ones(cluster):
     slurm = cluster(nodes=NODES, **wired("lbhoa.conf", "n1,n4", "n2,n3"))
+    slurm.reconfigure(lbhoa_conf=groups_conf("n[1-4]"))
+    wait_for_log(slurm, 'unknown group "rack1"')
+    assert partners_nodes(slurm, (0, 1), (2, 3)) == {"n1,n4", "n2,n3"}
+
+
+@pytest.mark.parametrize("source", ["lbhoa.conf", "topology.conf"])
+def test_task_goes_near_a_partner_on_a_drained_node(cluster, source):
+    """By the links that hold now, not those from when the partner started."""
+    slurm = cluster(nodes=NODES, **wired(source, "n1,n3", "n2", "n4"))
     slurm.scontrol("update", "node=n[2-4]", "state=drain", "reason=test")
     job = submit_blocked(slurm, [WORK] * 2, f"--comment=comm:0+1={COST}")
     started(slurm, job)
     slurm.scontrol("hold", job)
+    slurm.reconfigure(**wired(source, "n2,n3", "n1,n4"))
     slurm.scontrol("update", "node=n1", "state=drain", "reason=test")
     slurm.scontrol("update", "node=n[2-4]", "state=resume")
     slurm.wait_for(
-        lambda: slurm.run("sinfo", "-hNn", "n[2-4]", "-o%t").stdout.split()
-        == ["idle"] * 3,
+        lambda: (
+            slurm.run("sinfo", "-hNn", "n[2-4]", "-o%t").stdout.split() == ["idle"] * 3
+        ),
         what="the nodes to return",
     )
     slurm.scontrol("release", job)

@@ -22,8 +22,7 @@ typedef struct {
 	double time_limit_sec;
 	uint32_t throttle;
 	double max_wait_sec; /* 0 means no limit */
-	/* Other jobs hold the node until then, always claiming this much more.
-	 */
+	/* Other jobs hold it until then, always claiming this much more. */
 	double busy_until_sec[SIM_MAX_NODES];
 	double claimed_sec;
 	double drained_sec[SIM_MAX_NODES]; /* from when; 0 means never */

@@ -130,8 +130,7 @@ START_TEST(test_no_task_goes_where_its_time_would_run_out)
 	if (_i & 1)
 		sim.work[3] = sim.work[9] = 10;
 	sim.throttle = _i & 2;
-	/* Planned as the slower of the two, it is still the one that will do.
-	 */
+	/* Planned as the slower one, it is still the one that will do. */
 	sim.net_heavy[0] = _i & 4;
 	sim.pairs = &(lb_pair_t){0, 1, 0.1};
 	sim.pair_count = 1;
@@ -184,6 +183,83 @@ START_TEST(test_a_time_limit_strands_no_task)
 	ck_assert_uint_eq(count_overruns(&sim), sim.task_count - 2);
 }
 
+/* The short task gives the unit. The fast node always seems about to be free.
+ */
+START_TEST(test_waiting_for_a_node_that_is_fast_enough_is_bounded)
+{
+	sim_t sim = {.node_count = 3,
+		     .speed = {1, 1, 4},
+		     .task_count = 2,
+		     .work = {1, 80},
+		     .busy_until_sec = {0, 0, INFINITY},
+		     .claimed_sec = 2,
+		     .throttle = _i,
+		     .time_limit_sec = 60,
+		     .max_wait_sec = 300};
+	sim_result_t result;
+
+	sim.hints = sim.work;
+	result = sim_planned(&sim);
+	ck_assert_double_eq_tol(result.start_sec[1], sim.max_wait_sec, 3);
+}
+
+static bool one_in(long count)
+{
+	return lrand48() % count == 0;
+}
+
+/* Node 0 is free by then, and stays. */
+#define FREE_BY_SEC 40
+
+static sim_t random_cluster(void)
+{
+	sim_t sim = {.node_count = 1 + lrand48() % SIM_MAX_NODES,
+		     .claimed_sec = one_in(2) ? 2 : LB_FOREVER_SEC,
+		     .links = one_in(4) ? (lb_links_t){0} : links};
+
+	for (uint32_t i = 0; i < sim.node_count; i++) {
+		sim.speed[i] = 1 << lrand48() % 4;
+		sim.cpus[i] = 1 + lrand48() % 3;
+		sim.net_heavy[i] = one_in(4);
+		if (one_in(3))
+			sim.busy_until_sec[i] =
+				i && one_in(2) ? INFINITY
+					       : FREE_BY_SEC * drand48();
+		if (i && one_in(3))
+			sim.drained_sec[i] = 1 + FREE_BY_SEC * drand48();
+	}
+	return sim;
+}
+
+/* Never later than one task at a time, after all the waiting allowed. */
+START_TEST(test_no_mix_of_links_limits_and_drains_strands_a_task)
+{
+	lb_pair_t pairs[SIM_MAX_TASKS];
+	double hints[SIM_MAX_TASKS], latest_sec, unit;
+	sim_t sim;
+
+	srand48(_i);
+	sim = random_cluster();
+	sim.task_count = 2 + lrand48() % 24;
+	sim.throttle = one_in(2) ? 1 + lrand48() % 4 : 0;
+	sim.time_limit_sec = 1 + 20 * drand48();
+	sim.max_wait_sec = 20;
+	sim.pairs = pairs;
+	sim.hints = one_in(4) ? NULL : hints;
+	unit = one_in(2) ? 1 : 1e6;
+	latest_sec = FREE_BY_SEC + sim.max_wait_sec + 2;
+	for (uint32_t k = 0; k < sim.task_count; k++) {
+		sim.work[k] = 20 * drand48();
+		hints[k] =
+			one_in(8) ? 0 : unit * sim.work[k] * (0.5 + drand48());
+		latest_sec += LB_SETUP_SEC + sim.work[k];
+		if (k && !one_in(3))
+			pairs[sim.pair_count++] =
+				(lb_pair_t){lrand48() % k, k, 5 * drand48()};
+	}
+	ck_assert_double_le(sim_planned(&sim).makespan_sec, latest_sec);
+}
+
 int main(void)
 {
 	TCase *cases = tcase_create("model");
@@ -202,5 +278,11 @@ int main(void)
 		       test_a_throttle_keeps_the_lane_that_a_long_task_needs);
 	tcase_add_test(cases, test_work_in_no_known_unit_bars_nothing);
 	tcase_add_test(cases, test_a_time_limit_strands_no_task);
+	tcase_add_loop_test(
+		cases, test_waiting_for_a_node_that_is_fast_enough_is_bounded,
+		0, 2);
+	tcase_add_loop_test(
+		cases, test_no_mix_of_links_limits_and_drains_strands_a_task, 0,
+		200);
 	return run_suite("planner", cases);
 }

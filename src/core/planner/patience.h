@@ -14,8 +14,7 @@ typedef struct {
 	bool declining;	      /* the plan passes over a free node */
 	bool on_own_schedule; /* only for its own tasks, all on time */
 	bool on_others;	      /* for a lane that another job holds */
-	/* What a task would take on a free node; 0 if none would end in time.
-	 */
+	/* What a task would take on a free node; 0 if all are too slow. */
 	double declined_sec;
 } lb_wait_t;
 

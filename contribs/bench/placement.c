@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/knowledge/charges.h"
 #include "core/policy/table.h"
+#include "support.h"
 
 #define WINDOW 10
 #define CALENDARS 50
@@ -46,26 +46,6 @@ typedef struct {
 	lb_candidate_t *sorted;
 } cluster_t;
 
-static void *_allocated(void *memory)
-{
-	if (!memory)
-		errx(1, "out of memory");
-	return memory;
-}
-
-static uint32_t _below(uint32_t limit)
-{
-	return (uint32_t) lrand48() % limit;
-}
-
-static double _cpu_usec(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return 1e6 * (double) now.tv_sec + 1e-3 * (double) now.tv_nsec;
-}
-
 /* Slurm's bit_test() and bit_clear() are calls too. */
 __attribute__((noinline)) static bool _has(const void *bits, uint32_t node)
 {
@@ -82,22 +62,24 @@ __attribute__((noinline)) static void _clear(unsigned char *bits, uint32_t node)
 static lb_node_state_t _random_node(const cluster_t *cluster,
 				    const scene_t *scene)
 {
-	lb_node_state_t node = {.cpus = 16U << _below(3)};
+	lb_node_state_t node = {.cpus = 16U << bench_below(3)};
 	lb_figure_t *figures = node.figures;
 
 	if (scene->full > 0)
-		node.held_cpus =
-			drand48() < scene->full ? node.cpus : _below(node.cpus);
+		node.held_cpus = drand48() < scene->full
+					 ? node.cpus
+					 : bench_below(node.cpus);
 	node.unallocated_mb = 4ULL * JOB_MB * (node.cpus - node.held_cpus);
-	figures[LB_SPEED].value = 1 + _below(8) / 4.0;
-	figures[LB_BANDWIDTH_BPS].value = _below(2) ? 1e9 : 1e10;
-	figures[LB_AVAIL_MB].value = (double) node.unallocated_mb - _below(999);
+	figures[LB_SPEED].value = 1 + bench_below(8) / 4.0;
+	figures[LB_BANDWIDTH_BPS].value = bench_below(2) ? 1e9 : 1e10;
+	figures[LB_AVAIL_MB].value =
+		(double) node.unallocated_mb - bench_below(999);
 	if (drand48() < scene->loaded) {
 		figures[LB_BUSY].value = drand48();
 		figures[LB_NET_USED].value = drand48();
 	}
 	if (drand48() < scene->with_calendar)
-		node.outlook = &cluster->outlooks[_below(CALENDARS)];
+		node.outlook = &cluster->outlooks[bench_below(CALENDARS)];
 	return node;
 }
 
@@ -106,11 +88,14 @@ static void _set_up(cluster_t *cluster, const scene_t *scene)
 	uint32_t count = cluster->node_count;
 
 	srand48(1);
-	cluster->table = _allocated(lb_table_create(count, &cluster->policy));
-	cluster->before = _allocated(calloc(count, sizeof(lb_node_state_t)));
-	cluster->charges = _allocated(calloc(count, sizeof(lb_charges_t)));
-	cluster->sorted = _allocated(calloc(count, sizeof(lb_candidate_t)));
-	cluster->offer = _allocated(malloc(count / CHAR_BIT + 1));
+	cluster->table =
+		bench_allocated(lb_table_create(count, &cluster->policy));
+	cluster->before =
+		bench_allocated(calloc(count, sizeof(lb_node_state_t)));
+	cluster->charges = bench_allocated(calloc(count, sizeof(lb_charges_t)));
+	cluster->sorted =
+		bench_allocated(calloc(count, sizeof(lb_candidate_t)));
+	cluster->offer = bench_allocated(malloc(count / CHAR_BIT + 1));
 	/* Owners come within two hours, and get busier two hours later. */
 	for (int c = 0; c < CALENDARS; c++) {
 		double at_sec = NOW_SEC + 2 * HOUR_SEC * drand48();
@@ -249,28 +234,17 @@ static uint32_t _start(cluster_t *cluster, const char *comment, uint32_t job)
 	return node;
 }
 
-static int _compare_doubles(const void *left, const void *right)
-{
-	double a = *(const double *) left, b = *(const double *) right;
-
-	return (a > b) - (a < b);
-}
-
 static void _print_cells(double *usec, uint32_t count)
 {
-	double sum = 0;
-
-	qsort(usec, count, sizeof(*usec), _compare_doubles);
-	for (uint32_t n = 0; n < count; n++)
-		sum += usec[n];
-	printf(" %.1f | %.1f |", sum / count, usec[count * 99 / 100]);
+	printf(" %.1f |", bench_mean(usec, count));
+	printf(" %.1f |", bench_percentile(usec, count, 99));
 }
 
 static void _measure(cluster_t *cluster, lb_heuristic_t heuristic,
 		     uint32_t job_count)
 {
-	double *usec = _allocated(calloc(job_count, sizeof(double)));
-	double *peer_usec = _allocated(calloc(job_count, sizeof(double)));
+	double *usec = bench_allocated(calloc(job_count, sizeof(double)));
+	double *peer_usec = bench_allocated(calloc(job_count, sizeof(double)));
 	uint32_t nodes[RUNNING_JOBS], peer_count = 0;
 	bool typed = heuristic && heuristic != LB_HEURISTIC_RANDOM;
 	char comment[64];
@@ -294,13 +268,13 @@ static void _measure(cluster_t *cluster, lb_heuristic_t heuristic,
 		if (compared) {
 			lb_query_t query = _ask(cluster, comment, job);
 
-			start_usec = _cpu_usec();
+			start_usec = bench_cpu_usec();
 			expected = _choose_by_sorting(cluster, &query);
-			peer_usec[peer_count++] = _cpu_usec() - start_usec;
+			peer_usec[peer_count++] = bench_cpu_usec() - start_usec;
 		}
-		start_usec = _cpu_usec();
+		start_usec = bench_cpu_usec();
 		*node = _start(cluster, comment, job);
-		usec[job] = _cpu_usec() - start_usec;
+		usec[job] = bench_cpu_usec() - start_usec;
 		if (compared && heuristic != LB_HEURISTIC_RANDOM &&
 		    *node != expected)
 			errx(1, "sorting gives job %u another node", job);
@@ -311,30 +285,15 @@ static void _measure(cluster_t *cluster, lb_heuristic_t heuristic,
 	free(peer_usec);
 }
 
-static uint32_t _number(const char *text)
-{
-	char *end;
-	long number = strtol(text, &end, 10);
-
-	if (*end || number < 1 || number > MAX_ARGUMENT)
-		errx(2, "'%s' is not a whole number from 1 to %d", text,
-		     MAX_ARGUMENT);
-	return (uint32_t) number;
-}
-
 int main(int argc, char **argv)
 {
 	cluster_t cluster = {.policy = LB_DEFAULT_POLICY};
-	bool help = argc == 2 &&
-		    (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"));
 	uint32_t job_count;
 
-	if (help || argc > 3) {
-		fputs(usage, help ? stdout : stderr);
-		return help ? 0 : 2;
-	}
-	cluster.node_count = argc > 1 ? _number(argv[1]) : 5000;
-	job_count = argc > 2 ? _number(argv[2]) : 4000;
+	bench_check_usage(argc, argv, 2, usage);
+	cluster.node_count =
+		argc > 1 ? bench_number(argv[1], MAX_ARGUMENT) : 5000;
+	job_count = argc > 2 ? bench_number(argv[2], MAX_ARGUMENT) : 4000;
 	puts("| Cluster | Heuristic | Mean | 99% | Peer's mean | Peer's 99% |\n"
 	     "|---|---|---|---|---|---|");
 	for (size_t s = 0; s < sizeof(scenes) / sizeof(*scenes); s++)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The benchmarks of placement and throughput run, and print whole tables."""
+"""The benchmarks of placement, re-planning and throughput run, and print whole tables."""
 
 import subprocess
 from pathlib import Path
@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 TOP = Path(__file__).resolve().parents[2]
-# Its wrapper would build under the other tests' clusters.
+# Their wrappers would build under the other tests' clusters.
 PLACEMENT = TOP / "build/obj/bench_placement"
+REPLAN = TOP / "build/obj/bench_replan"
 THROUGHPUT = TOP / "contribs/bench/throughput"
 
 
@@ -25,6 +26,13 @@ def test_placement_chooses_as_sorting_does_in_every_case(nodes):
     assert all(len(row) == 6 and min(map(float, row[2:])) >= 0 for row in table)
 
 
+def test_replan_measures_every_event_with_and_without_pairs():
+    table = rows(REPLAN, "150", "6", "4")
+    assert len({tuple(row[:2]) for row in table}) == 3 * 6
+    assert all(min(map(float, row[2:5])) > 0 for row in table)
+    assert all(float(row[5].rstrip("%")) > -100 for row in table)
+
+
 def test_throughput_runs_the_stream_on_all_three_clusters():
     run, total = rows(THROUGHPUT, "--repeats=1", "--waves=1", "--seconds=0.2")
     assert run[1:4] == total[1:4]
@@ -33,7 +41,8 @@ def test_throughput_runs_the_stream_on_all_three_clusters():
 
 
 @pytest.mark.parametrize(
-    "command", [(PLACEMENT, "0"), (PLACEMENT, "5k"), (THROUGHPUT, "--waves=0")]
+    "command",
+    [(PLACEMENT, "0"), (PLACEMENT, "5k"), (REPLAN, "0"), (THROUGHPUT, "--waves=0")],
 )
 def test_a_bad_number_is_refused(command):
     done = subprocess.run(command, capture_output=True, text=True)

@@ -8,26 +8,6 @@
 /* Lanes of idle nodes are kept up to this many, beyond two for each task. */
 #define SPARE_LANES 16384
 
-static int compare_keyed(const void *left, const void *right)
-{
-	const lb_keyed_t *a = left, *b = right;
-
-	if (a->key != b->key)
-		return a->key < b->key ? -1 : 1;
-	return (a->index > b->index) - (a->index < b->index);
-}
-
-void lb_sort_keyed(lb_keyed_t *items, size_t count)
-{
-	/* Equal work and idle nodes, the common case, arrive sorted. */
-	for (size_t i = 1; i < count; i++) {
-		if (compare_keyed(&items[i - 1], &items[i]) > 0) {
-			qsort(items, count, sizeof(*items), compare_keyed);
-			return;
-		}
-	}
-}
-
 static int rank_tasks(lb_model_t *model, const lb_problem_t *p, uint32_t *rank)
 {
 	uint32_t count = p->task_count;

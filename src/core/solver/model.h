@@ -11,6 +11,7 @@
 #include <stdbool.h>
 
 #include "core/problem.h"
+#include "core/solver/keyed.h"
 
 #define LB_NONE UINT32_MAX
 
@@ -66,14 +67,6 @@ bool lb_is_allowed(const lb_allowed_t *allowed, uint32_t node);
 
 /* Whether two tasks have the same spans of allowed nodes. */
 bool lb_same_allowed(const lb_model_t *model, uint32_t a, uint32_t b);
-
-typedef struct {
-	double key;
-	uint32_t index;
-} lb_keyed_t;
-
-/* Sorts by rising key, then index. */
-void lb_sort_keyed(lb_keyed_t *items, size_t count);
 
 /* Unlike fmax() and fmin() these are inlined, as they need not mind NaN. */
 static inline double lb_max(double a, double b)

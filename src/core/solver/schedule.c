@@ -76,6 +76,15 @@ double lb_duration_sec(const lb_model_t *model, const uint32_t *lane_of,
 	uint32_t node = model->lanes[lane_of[task]].node;
 	double sec = lb_alone_sec(model, task, lane_of[task]);
 
+	/* Whether a pair is cut is hard to predict, so this has no branch. */
+	if (!model->links.group_count && !lb_is_wide(model)) {
+		static const double share[] = {1, 0};
+
+		LB_EACH_TIE (pair, &model->pairs, task)
+			sec += pair->cost_sec *
+			       share[lane_of[pair->to] == node];
+		return sec;
+	}
 	LB_EACH_TIE (pair, &model->pairs, task)
 		sec += pair->cost_sec *
 		       lb_link_scale(&model->links, node,

@@ -55,9 +55,10 @@ lb_meter_t lb_meter_within(const lb_meter_t *meter)
 
 double lb_meter_stage_ticks(const lb_meter_t *meter)
 {
-	return fmin(meter->stage.stop_ticks - meter->stage.start_ticks,
-		    (meter->stage.stop_sec - meter->stage.start_sec) *
-			    TICKS_PER_SEC);
+	double ticks = meter->stage.stop_ticks - meter->stage.start_ticks;
+	double sec = meter->stage.stop_sec - meter->stage.start_sec;
+
+	return fmax(0, fmin(ticks, sec * TICKS_PER_SEC));
 }
 
 bool lb_meter_spend(lb_meter_t *meter, uint64_t ticks)
@@ -72,13 +73,13 @@ bool lb_meter_spend(lb_meter_t *meter, uint64_t ticks)
 
 double lb_meter_progress(const lb_meter_t *meter)
 {
-	if (meter->stage.over)
-		return 1;
-	return fmax(
-		(meter->read_sec - meter->stage.start_sec) /
-			(meter->stage.stop_sec - meter->stage.start_sec),
-		((double) meter->ticks - meter->stage.start_ticks) /
-			(meter->stage.stop_ticks - meter->stage.start_ticks));
+	double by_time = (meter->read_sec - meter->stage.start_sec) /
+			 (meter->stage.stop_sec - meter->stage.start_sec);
+	double by_ticks = ((double) meter->ticks - meter->stage.start_ticks) /
+			  (meter->stage.stop_ticks - meter->stage.start_ticks);
+
+	return meter->stage.over ? 1
+				 : fmax(0, fmin(1, fmax(by_time, by_ticks)));
 }
 
 bool lb_meter_late(lb_meter_t *meter)

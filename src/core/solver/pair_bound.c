@@ -198,16 +198,23 @@ static double usual_held_sec(const lb_search_t *search)
 	return model->total_work_sec / rate * square / rate;
 }
 
+/* Flows are products and ratios of times, which must not overflow or vanish. */
+static bool is_ordinary(double sec)
+{
+	return sec > 1e-30 && sec < 1e30;
+}
+
 int lb_pair_bound(lb_search_t *search)
 {
 	const lb_model_t *model = &search->model;
 	lb_meter_t whole = search->meter;
 	pricing_t p = {.search = search};
+	double held_sec = usual_held_sec(search);
 	lb_toll_t *tolls;
 	int rc = -1;
 
-	if (!lb_pair_ends(model) || model->trimmed ||
-	    !(model->total_work_sec > 0))
+	if (!lb_pair_ends(model) || model->trimmed || !is_ordinary(held_sec) ||
+	    !is_ordinary(model->total_pair_sec))
 		return 0;
 	p.tolls = tolls = malloc(model->task_count * sizeof(*tolls));
 	p.class_of = malloc(model->node_count);
@@ -215,7 +222,7 @@ int lb_pair_bound(lb_search_t *search)
 	search->meter = lb_meter_within(&whole);
 	lb_meter_stage(&search->meter, 0.9, INFINITY);
 	if (tolls && p.class_of && p.task_sec)
-		rc = lb_find_tolls(search, usual_held_sec(search), tolls);
+		rc = lb_find_tolls(search, held_sec, tolls);
 	if (rc > 0)
 		raise_bound(&p);
 	whole.ticks = search->meter.ticks;

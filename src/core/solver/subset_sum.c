@@ -36,6 +36,21 @@ static uint32_t list_sums(lb_sum_t **list, lb_sum_t **spare,
 	return count;
 }
 
+typedef struct {
+	double aim, miss;
+	uint32_t bits;
+} nearest_t;
+
+static inline void offer(nearest_t *best, const lb_sum_t *a, const lb_sum_t *b)
+{
+	double miss = fabs(a->sum + b->sum - best->aim);
+
+	if (miss < best->miss) {
+		best->miss = miss;
+		best->bits = a->bits | b->bits;
+	}
+}
+
 uint32_t lb_nearest_sum(lb_sums_t *scratch, const double *terms, uint32_t count,
 			double aim)
 {
@@ -43,20 +58,21 @@ uint32_t lb_nearest_sum(lb_sums_t *scratch, const double *terms, uint32_t count,
 	lb_sum_t *spare = scratch->lists[2];
 	uint32_t low_count = list_sums(&low, &spare, terms, 0, count / 2);
 	uint32_t j = list_sums(&high, &spare, terms, count / 2, count);
-	uint32_t best = 0;
-	double best_miss = INFINITY;
+	nearest_t best = {aim, INFINITY, 0};
 
 	for (uint32_t i = 0; i < low_count && j;) {
-		double over = low[i].sum + high[j - 1].sum - aim;
-		uint32_t bits = low[i].bits | high[j - 1].bits;
-		bool is_over = over > 0;
+		bool is_over = low[i].sum + high[j - 1].sum > aim;
 
-		if (fabs(over) < best_miss && bits) {
-			best_miss = fabs(over);
-			best = bits;
-		}
+		/* The empty set does not count, but the one that it hides does.
+		 */
+		if (low[i].bits | high[j - 1].bits)
+			offer(&best, &low[i], &high[j - 1]);
+		else if (is_over && i + 1 < low_count)
+			offer(&best, &low[i + 1], &high[j - 1]);
+		else if (!is_over && j > 1)
+			offer(&best, &low[i], &high[j - 2]);
 		j -= is_over;
 		i += !is_over;
 	}
-	return best;
+	return best.bits;
 }

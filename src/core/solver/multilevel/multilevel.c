@@ -198,7 +198,7 @@ static int run_cycle(multilevel_t *m, uint32_t number, double done)
 /* Longer cycles and more of them both help, so they share a larger budget. */
 static uint32_t count_cycles(const lb_search_t *search)
 {
-	double sweeps = fmax(lb_search_sweeps(search), 0);
+	double sweeps = lb_search_sweeps(search);
 
 	return (uint32_t) fmin(
 		1e6, fmax(1, pow(sweeps / CYCLE_SWEEPS, CYCLES_EXPONENT)));

@@ -60,7 +60,8 @@ static inline void note_end(refine_t *r, uint32_t node)
 {
 	const lb_part_t *part = &r->parts->parts[node];
 
-	lb_record_end(&r->record, node, part->count ? part->end_sec : 0);
+	lb_record_end(&r->record, node,
+		      part->count ? part->end_sec : -INFINITY);
 }
 
 static void record_best(refine_t *r)

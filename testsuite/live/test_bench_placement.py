@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The benchmarks of placement, re-planning and throughput run, and print whole tables."""
+"""The benchmarks of placement, re-planning and throughput print whole tables."""
 
 import subprocess
 from pathlib import Path

@@ -48,7 +48,7 @@ START_TEST(test_any_switches_give_the_scale_of_the_lowest_shared_one)
 	for (size_t s = 0; s < count; s++) {
 		lb_switch_t *made = &switches[s];
 
-		*made = (lb_switch_t){lrand48() % LEVELS, nodes[s], 0};
+		*made = (lb_switch_t){lrand48() % LEVELS, 0, nodes[s]};
 		for (uint32_t i = 0; i < NODES; i++)
 			if (drand48() < (made->level + 1.0) / LEVELS)
 				made->nodes[made->node_count++] = i;
@@ -77,10 +77,10 @@ static lb_network_t tree(uint32_t leaf_count)
 	for (uint32_t i = 0; i < count; i++)
 		nodes[i] = i;
 	for (size_t s = 0; s < leaf_count; s++)
-		switches[s] = (lb_switch_t){0, nodes + 2 * s, 2};
-	switches[leaf_count] = (lb_switch_t){1, nodes, half};
-	switches[leaf_count + 1] = (lb_switch_t){1, nodes + half, count - half};
-	switches[leaf_count + 2] = (lb_switch_t){2, nodes, count};
+		switches[s] = (lb_switch_t){0, 2, nodes + 2 * s};
+	switches[leaf_count] = (lb_switch_t){1, half, nodes};
+	switches[leaf_count + 1] = (lb_switch_t){1, count - half, nodes + half};
+	switches[leaf_count + 2] = (lb_switch_t){2, count, nodes};
 	ck_assert(!lb_network_of_switches(&network, count, switches,
 					  leaf_count + 3, RATE));
 	free(nodes);
@@ -104,7 +104,7 @@ START_TEST(test_too_many_leaves_give_way_to_the_level_above)
 
 START_TEST(test_no_switches_and_absurd_depths)
 {
-	lb_switch_t deep = {60000, (uint32_t[]){0, 1}, 2};
+	lb_switch_t deep = {60000, 2, (uint32_t[]){0, 1}};
 	lb_network_t network;
 	lb_links_t links;
 

@@ -7,9 +7,9 @@
 #include "core/problem.h"
 
 typedef struct {
-	uint32_t level;	 /* 0 for a leaf */
-	uint32_t *nodes; /* all that are below it, each once */
+	uint32_t level; /* 0 for a leaf */
 	uint32_t node_count;
+	uint32_t *nodes; /* all that are below it, each once */
 } lb_switch_t;
 
 /* Owns the arrays of an lb_links_t. All zero, every link has scale 1. */

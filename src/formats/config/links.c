@@ -224,7 +224,7 @@ int lb_link_lines_merge(const lb_link_lines_t *all, lb_config_t *config,
 {
 	size_t count = (size_t) all->name_count + 1;
 	lb_link_rule_t *rules;
-	lb_link_clash_t clash;
+	lb_link_clash_t clash = {0};
 	int rc;
 
 	if (check_names(all, err))

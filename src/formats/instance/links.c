@@ -80,7 +80,7 @@ static int fill_scales(const links_t *l, lb_links_t *links)
 {
 	size_t node_count = l->reader->instance->nodes.count, count;
 	uint32_t first = 1;
-	lb_link_clash_t clash;
+	lb_link_clash_t clash = {0};
 	double *scale;
 
 	for (size_t i = 0; i < node_count; i++)

@@ -28,8 +28,8 @@ static lb_switch_t _list_nodes(const lb_seen_switch_t *seen,
 			       uint32_t node_count)
 {
 	lb_switch_t listed = {
-		seen->level,
-		xcalloc(bit_set_count(seen->nodes), sizeof(uint32_t)), 0};
+		.level = seen->level,
+		.nodes = xcalloc(bit_set_count(seen->nodes), sizeof(uint32_t))};
 	bitoff_t end = MIN(bit_fls(seen->nodes) + 1, (bitoff_t) node_count);
 
 	for (bitoff_t i = bit_ffs(seen->nodes); i < end; i++)

@@ -54,7 +54,8 @@ static bool has_room(lb_search_t *search, const longest_t *tasks, double by_sec)
 {
 	const lb_model_t *model = &search->model;
 	double least_sec = model->work_sec[tasks->count - 1];
-	double count = 0, work_sec = 0;
+	double count = 0;
+	lb_total_t work_sec = {0};
 
 	by_sec *= LENIENCE;
 	for (uint32_t l = 0; l < model->lane_count; l++) {
@@ -80,10 +81,11 @@ static bool has_room(lb_search_t *search, const longest_t *tasks, double by_sec)
 				tasks->grain_sec *
 				floor(held_sec * LENIENCE / tasks->grain_sec);
 		count += fit;
-		work_sec += held_sec;
+		lb_total_add(&work_sec, lb_min(held_sec, tasks->work_sec));
 	}
 	search->meter.ticks += model->lane_count;
-	return count >= tasks->count && work_sec * LENIENCE >= tasks->work_sec;
+	return count >= tasks->count &&
+	       work_sec.value * LENIENCE >= tasks->work_sec;
 }
 
 /* Returns false when the stage is over. */
@@ -117,23 +119,26 @@ static bool raise_by_room(lb_search_t *search, const longest_t *tasks)
 static void raise_at_once(lb_search_t *search)
 {
 	const lb_model_t *model = &search->model;
-	double speed = 0, first_sec = INFINITY, longest_sec = INFINITY;
+	double first_sec = INFINITY, longest_sec = INFINITY;
+	lb_total_t speed = {0};
 
 	for (uint32_t i = 0; i < model->node_count; i++) {
 		const lb_lane_t *lane = &model->lanes[model->first_lane[i]];
 
-		speed += lane->speed * lb_node_width(model, i);
+		lb_total_add(&speed, lane->speed * lb_node_width(model, i));
 		first_sec = lb_min(first_sec, lane->ready_sec);
 		longest_sec = lb_min(longest_sec,
 				     lane->ready_sec +
 					     model->work_sec[0] / lane->speed);
 	}
+	/* Speeds can add up to more than a double holds. */
+	if (isfinite(speed.value))
+		longest_sec =
+			lb_max(longest_sec, first_sec + model->total_work_sec /
+								speed.value /
+								LENIENCE);
 	search->bound_sec =
-		lb_max(search->bound_sec,
-		       model->setup_sec +
-			       lb_max(longest_sec,
-				      first_sec + model->total_work_sec /
-							  speed / LENIENCE));
+		lb_max(search->bound_sec, model->setup_sec + longest_sec);
 }
 
 /*
@@ -197,16 +202,17 @@ static void raise_by_crowding(lb_search_t *search, double grain_sec)
 	for (uint32_t each = 2; each <= MAX_CROWD; each++) {
 		uint64_t before = (uint64_t) (each - 1) * lanes;
 		uint64_t first = before, stop = before;
-		double work_sec = 0;
+		lb_total_t work_sec = {0};
 
 		for (uint32_t full = 1;
 		     full <= lanes && stop < model->task_count; full++) {
 			double sec;
 
-			work_sec += model->work_sec[stop++];
+			lb_total_add(&work_sec, model->work_sec[stop++]);
 			while (stop - first < (uint64_t) full * each)
-				work_sec += model->work_sec[--first];
-			sec = work_sec / full / LENIENCE;
+				lb_total_add(&work_sec,
+					     model->work_sec[--first]);
+			sec = work_sec.value / full / LENIENCE;
 			if (grain_sec > 0 && model->setup_sec == 0)
 				sec = grain_sec * ceil(sec / grain_sec);
 			search->bound_sec =
@@ -224,6 +230,7 @@ void lb_raise_bound(lb_search_t *search)
 	const lb_model_t *model = &search->model;
 	longest_t all = {model->task_count, model->total_work_sec, 0};
 	longest_t some = {0};
+	lb_total_t some_sec = {0};
 	uint32_t next_count = 1;
 
 	raise_at_once(search);
@@ -240,7 +247,8 @@ void lb_raise_bound(lb_search_t *search)
 	while (++some.count < model->task_count) {
 		double last_sec = model->work_sec[some.count - 1];
 
-		some.work_sec += last_sec;
+		lb_total_add(&some_sec, last_sec);
+		some.work_sec = some_sec.value;
 		if (model->work_sec[some.count] == last_sec ||
 		    (some.count < next_count &&
 		     model->work_sec[some.count] > 0.9 * last_sec))

@@ -12,6 +12,7 @@ static int rank_tasks(lb_model_t *model, const lb_problem_t *p, uint32_t *rank)
 {
 	uint32_t count = p->task_count;
 	lb_keyed_t *order = malloc(count * sizeof(*order));
+	lb_total_t work_sec = {0};
 
 	model->work_sec = malloc(count * sizeof(double));
 	model->task_id = malloc(count * sizeof(uint32_t));
@@ -25,9 +26,10 @@ static int rank_tasks(lb_model_t *model, const lb_problem_t *p, uint32_t *rank)
 	for (uint32_t t = 0; t < count; t++) {
 		model->task_id[t] = order[t].index;
 		model->work_sec[t] = -order[t].key;
-		model->total_work_sec += model->work_sec[t];
+		lb_total_add(&work_sec, model->work_sec[t]);
 		rank[order[t].index] = t;
 	}
+	model->total_work_sec = work_sec.value;
 	free(order);
 	return 0;
 }

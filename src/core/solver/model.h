@@ -79,6 +79,20 @@ static inline double lb_min(double a, double b)
 	return a < b ? a : b;
 }
 
+/* A plain sum of a million terms can be off by more than a bound allows. */
+typedef struct {
+	double value, excess;
+} lb_total_t;
+
+/* Kahan's summation, for finite terms. */
+static inline void lb_total_add(lb_total_t *total, double term)
+{
+	double due = term - total->excess, value = total->value + due;
+
+	total->excess = value - total->value - due;
+	total->value = value;
+}
+
 static inline const lb_tie_t *lb_ties_begin(const lb_ties_t *ties,
 					    uint32_t task)
 {

@@ -17,6 +17,8 @@
 #define TICKS_PER_TRIAL 12
 #define MAX_TRADE 128
 #define MIN_BATCH 128
+/* A vertex can have any number of ties, so a batch can take any time. */
+#define MAX_UNMETERED_TICKS 32768
 
 /* Odds, in 1024. */
 #define STRAY_ODDS 164	/* that a vertex with its partner tries elsewhere */
@@ -41,6 +43,12 @@ static inline bool happens(refine_t *r, uint32_t odds)
 static inline bool accepts(refine_t *r, double energy)
 {
 	return lb_metropolis(&r->random, energy, r->cooling.temperature);
+}
+
+static inline uint32_t shift_ticks(const refine_t *r, uint32_t v)
+{
+	return TICKS_PER_TRIAL + lb_tie_count(&r->graph->pairs, v) +
+	       (r->parts->plain ? 0 : 2 * lb_tie_count(&r->graph->anchors, v));
 }
 
 static inline double rise(const refine_t *r, uint32_t node, double added_sec)
@@ -153,7 +161,7 @@ static void try_chain(refine_t *r, uint32_t v, uint32_t near, uint32_t to,
 	node_of[v] = to;
 	second = lb_parts_shift(r->parts, u, last);
 	node_of[v] = from;
-	r->ticks += TICKS_PER_TRIAL + lb_tie_count(&r->graph->pairs, u);
+	r->ticks += shift_ticks(r, u);
 	energy = first.others_sec + second.others_sec +
 		 rise(r, to, first.to_sec + second.from_sec);
 	if (last == from)
@@ -184,7 +192,7 @@ static inline void try_moving(refine_t *r, uint32_t v, bool urgent)
 	if (to == from || !admits(r, v, to))
 		return;
 	shift = lb_parts_shift(r->parts, v, to);
-	r->ticks += TICKS_PER_TRIAL + lb_tie_count(&r->graph->pairs, v);
+	r->ticks += shift_ticks(r, v);
 	if (accepts(r, rise(r, from, shift.from_sec) +
 			       rise(r, to, shift.to_sec) + shift.others_sec)) {
 		move(r, v, to, shift);
@@ -252,6 +260,14 @@ static uint32_t late_vertex(refine_t *r)
 	return lb_parts_next(r->parts, r->record.late[late]);
 }
 
+static bool spend(refine_t *r, lb_meter_t *meter)
+{
+	uint64_t ticks = r->ticks;
+
+	r->ticks = 0;
+	return lb_meter_spend(meter, ticks);
+}
+
 static void anneal(refine_t *r, const lb_effort_t *effort)
 {
 	lb_record_t *record = &r->record;
@@ -276,12 +292,15 @@ static void anneal(refine_t *r, const lb_effort_t *effort)
 			try_moving(r, urgent ? late_vertex(r) : v, urgent);
 			if (!record->late_count)
 				record_best(r);
+			if (r->ticks > MAX_UNMETERED_TICKS &&
+			    !spend(r, effort->meter))
+				return;
 		}
 		trials += batch;
 		try_trade(r, trader, open_node(r));
 		if (!record->late_count)
 			record_best(r);
-	} while (lb_meter_spend(effort->meter, r->ticks) &&
+	} while (spend(r, effort->meter) &&
 		 record->limit_sec > effort->bound_sec);
 }
 

@@ -41,7 +41,22 @@ static bool is_crowded(const lb_model_t *model)
 	       !lb_is_quick(model);
 }
 
-/* Short of time, the multilevel search does better to start from nothing. */
+/* Whether each node is ready before the work, spread evenly, would be done. */
+static bool needs_all_nodes(const lb_model_t *model)
+{
+	double speed = 0, ready_sec = 0;
+
+	for (uint32_t l = 0; l < model->lane_count; l++) {
+		speed += model->lanes[l].speed;
+		ready_sec = lb_max(ready_sec, model->lanes[l].ready_sec);
+	}
+	return ready_sec <= model->total_work_sec / speed;
+}
+
+/*
+ * Short of time, the multilevel search does better to start from nothing.
+ * But only a plan tells it which nodes are ready too late to use.
+ */
 static int start(lb_search_t *search, const lb_solve_options_t *options)
 {
 	const lb_model_t *model = &search->model;
@@ -54,7 +69,7 @@ static int start(lb_search_t *search, const lb_solve_options_t *options)
 					   : GREEDY_SHARE,
 		       INFINITY);
 	if (by_levels && !options->warm_node && lb_is_plain(model) &&
-	    lb_search_sweeps(search) < GREEDY_SWEEPS)
+	    lb_search_sweeps(search) < GREEDY_SWEEPS && needs_all_nodes(model))
 		return 0;
 	search->is_refined = options->warm_node;
 	return lb_greedy(search, options->warm_node);

@@ -27,8 +27,9 @@ typedef struct {
 	front_t all, own; /* beside any node, and beside the growing one */
 	uint32_t longest; /* no earlier vertex is still unplaced */
 	/* Of the nodes not yet full, the growing one among them. */
-	double rate, ready_work_sec, work_sec;
-	/* The work placed so far, and all that it came to with ties. */
+	double rate, lanes, ready_work_sec, work_sec, tasks;
+	/* The work and set-up placed so far, and all that it came to with ties.
+	 */
 	double placed_sec, paid_sec;
 } grow_t;
 
@@ -81,8 +82,11 @@ static uint32_t pop(front_t *front, uint32_t *entry)
 static double fair_end_sec(const grow_t *g)
 {
 	double markup = g->placed_sec > 0 ? g->paid_sec / g->placed_sec : 1;
+	double setup_sec =
+		g->tasks * g->parts->model->setup_sec * (g->rate / g->lanes);
 
-	return (g->work_sec * markup + g->ready_work_sec) / g->rate;
+	return ((g->work_sec + setup_sec) * markup + g->ready_work_sec) /
+	       g->rate;
 }
 
 /* A long task must be seeded while there are fast, empty nodes. */
@@ -122,7 +126,9 @@ static void place(grow_t *g, uint32_t v, uint32_t node, double added_sec)
 	g->graph->node_of[v] = node;
 	part->end_sec += added_sec;
 	part->count++;
-	g->placed_sec += g->graph->vertices[v].work_sec;
+	g->placed_sec += g->graph->vertices[v].work_sec +
+			 g->graph->vertices[v].size *
+				 g->parts->model->setup_sec / part->per_speed;
 	g->paid_sec += added_sec * part->rate;
 	LB_EACH_TIE (pair, &g->graph->pairs, v) {
 		if (g->graph->node_of[pair->to] == LB_NONE) {
@@ -135,7 +141,7 @@ static void place(grow_t *g, uint32_t v, uint32_t node, double added_sec)
 static void fill(grow_t *g, uint32_t node)
 {
 	lb_part_t *part = &g->parts->parts[node];
-	double placed_sec = g->placed_sec;
+	double work_sec = 0, tasks = 0;
 
 	part->end_sec = part->ready_sec;
 	part->count = 0;
@@ -148,15 +154,20 @@ static void fill(grow_t *g, uint32_t node)
 
 		if (lb_parts_admit(g->parts, v, node) &&
 		    (part->end_sec + added_sec / 2 <= fair_end_sec(g) ||
-		     (!part->count && part->ready_sec == 0 && !misses)))
+		     (!part->count && part->ready_sec == 0 && !misses))) {
 			place(g, v, node, added_sec);
-		else
+			work_sec += g->graph->vertices[v].work_sec;
+			tasks += g->graph->vertices[v].size;
+		} else {
 			misses++;
+		}
 	}
 	while (g->own.end)
 		g->own.tie_sec[g->own.vertices[--g->own.end]] = 0;
 	g->own.begin = 0;
-	g->work_sec -= g->placed_sec - placed_sec;
+	g->work_sec -= work_sec;
+	g->tasks -= tasks;
+	g->lanes -= 1 / part->per_lane;
 	g->ready_work_sec -= part->ready_sec * part->rate;
 	g->rate -= part->rate;
 }
@@ -202,9 +213,12 @@ static void run(grow_t *g, uint64_t *random)
 	p->graph = g->graph;
 	for (uint32_t v = 0; v < g->graph->count; v++)
 		g->graph->node_of[v] = LB_NONE;
-	for (uint32_t i = 0; i < p->open_count; i++)
-		g->ready_work_sec += p->parts[p->open[i]].ready_sec *
-				     p->parts[p->open[i]].rate;
+	for (uint32_t i = 0; i < p->open_count; i++) {
+		const lb_part_t *part = &p->parts[p->open[i]];
+
+		g->ready_work_sec += part->ready_sec * part->rate;
+		g->lanes += 1 / part->per_lane;
+	}
 	for (uint32_t i = 0; i < p->open_count; i++)
 		fill(g, p->open[i]);
 	for (uint32_t v = 0; v < g->graph->count; v++)
@@ -218,6 +232,7 @@ int lb_grow(lb_parts_t *parts, lb_graph_t *graph, uint64_t *random)
 	grow_t g = {.parts = parts,
 		    .graph = graph,
 		    .rate = parts->rate,
+		    .tasks = parts->model->task_count,
 		    .work_sec = parts->model->total_work_sec};
 	int rc = -1;
 

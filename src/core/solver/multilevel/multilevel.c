@@ -27,6 +27,10 @@
 #define HEAT_RANGE 2.0
 #define LOOSENESS_RANGE 2.0
 #define SIZE_RANGE 2.0
+/* It takes about this many sweeps to level clusters as large as a node. */
+#define LEVELLING_SWEEPS 80.0
+/* Steps that cannot be cut short take about as long as this many readings. */
+#define WHOLE_STEP_READINGS 3
 
 typedef struct {
 	lb_search_t *search;
@@ -50,6 +54,13 @@ static uint64_t graph_ticks(const lb_graph_t *graph)
 	return 8 * (uint64_t) graph->count + graph->pairs.first[graph->count];
 }
 
+/* Whether there is time to coarsen a graph of this size, and to place it. */
+static bool has_time(const lb_search_t *search, double sec, uint32_t count)
+{
+	return sec >= WHOLE_STEP_READINGS * search->sweep_sec * count /
+			      search->model.task_count;
+}
+
 static int coarsen(multilevel_t *m, const uint32_t *const sides[2], double size)
 {
 	const lb_model_t *model = &m->search->model;
@@ -58,7 +69,9 @@ static int coarsen(multilevel_t *m, const uint32_t *const sides[2], double size)
 
 	lb_meter_stage(&m->meter, COARSEN_SHARE, INFINITY);
 	while (m->graph->count > COARSEST_PER_NODE * nodes &&
-	       !m->meter.stage.over) {
+	       !m->meter.stage.over &&
+	       has_time(m->search, m->meter.deadline_sec - m->meter.read_sec,
+			m->graph->count)) {
 		uint32_t count = lb_cluster(m->graph, model, sides,
 					    max_work_sec, &m->search->random);
 		lb_graph_t *coarse;
@@ -106,12 +119,11 @@ static int cycle(multilevel_t *m, const uint32_t *const plans[2], double size)
 	if (!plans[0])
 		effort.heat *= GROWN_HEAT;
 	for (;; uncoarsen(m)) {
-		double weights = 0;
+		double weight = level_weight(m->graph), weights = weight;
 
-		for (const lb_graph_t *g = m->graph; g; g = g->finer)
+		for (const lb_graph_t *g = m->graph->finer; g; g = g->finer)
 			weights += level_weight(g);
-		lb_meter_stage(&m->meter, level_weight(m->graph) / weights,
-			       INFINITY);
+		lb_meter_stage(&m->meter, weight / weights, INFINITY);
 		if (!m->meter.stage.over &&
 		    lb_refine(&m->parts, m->graph, &effort))
 			return -1;
@@ -165,6 +177,21 @@ static uint32_t pick_member(multilevel_t *m, uint32_t among, double sign)
 }
 
 /*
+ * Large clusters leave the nodes uneven. With no plan to fall back on, and no
+ * time to level them, they must not cost more than all the pairs could.
+ */
+static double safe_size(const multilevel_t *m)
+{
+	const lb_model_t *model = &m->search->model;
+	double pair_share = 2 * model->total_pair_sec / model->total_work_sec *
+			    m->parts.rate / m->parts.open_count;
+
+	return fmin(1, fmax(pair_share,
+			    pow(lb_search_sweeps(m->search) / LEVELLING_SWEEPS,
+				2)));
+}
+
+/*
  * The first cycles fill the pool. Then most cross two members, and ever more
  * often good ones. No one setting suits all graphs, so they vary.
  */
@@ -172,7 +199,7 @@ static int run_cycle(multilevel_t *m, uint32_t number, double done)
 {
 	const uint32_t *plans[2] = {NULL, NULL};
 	uint32_t rival = number;
-	double size = 1;
+	double size = m->search->best_sec == INFINITY ? safe_size(m) : 1;
 
 	m->effort.heat = m->effort.looseness = 1;
 	if (number) {
@@ -246,6 +273,12 @@ int lb_multilevel(lb_search_t *search)
 	if (!lb_pair_ends(&search->model) ||
 	    (lb_is_wide(&search->model) &&
 	     search->model.task_count / 2 < search->model.lane_count))
+		return 0;
+	if (search->best_sec < INFINITY && !search->is_refined &&
+	    !has_time(search,
+		      search->meter.stage.stop_sec -
+			      search->meter.stage.start_sec,
+		      search->model.task_count))
 		return 0;
 	m.graph = lb_graph_of_tasks(&search->model);
 	if (m.graph &&

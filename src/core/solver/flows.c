@@ -28,7 +28,8 @@ typedef struct {
 	uint32_t *first, tree_limit; /* of each source's entries */
 	double *level; /* of each source: a higher ratio would not leave its
 			  node */
-	double *load_sec, *length; /* of each tie */
+	/* Of each tie. Once paths are found, length holds cost over load. */
+	double *load_sec, *length;
 	/* For finding paths, by task. */
 	double *distance;
 	entry_t *way;
@@ -161,8 +162,9 @@ static bool route(flows_t *f)
  * Scales each path by its fullest pair, after which all pairs can bear their
  * flow. Flow above the level is of no use, so it is left to other paths.
  */
-static void rescale(flows_t *f, uint32_t source, const double *room, bool first)
+static void rescale(flows_t *f, uint32_t source, bool first)
 {
+	const double *room = f->length;
 	entry_t *tree = f->entries + f->first[source];
 	uint32_t count = f->first[source + 1] - f->first[source];
 	double *scale = f->scratch, above_sec = 0, flow_sec = 0, work_sec = 0;
@@ -191,13 +193,12 @@ static void balance(flows_t *f)
 {
 	const lb_model_t *model = f->model;
 	lb_meter_t *meter = &f->search->meter;
-	double *room = f->length;
 
 	for (int round = 0; round < MAX_ROUNDS; round++) {
 		double done = lb_meter_progress(meter);
 
 		for (uint32_t i = 0; i < lb_pair_ends(model); i++) {
-			room[i] =
+			f->length[i] =
 				f->load_sec[i] > 0
 					? lb_min(1e100,
 						 model->pairs.ties[i].cost_sec /
@@ -206,7 +207,7 @@ static void balance(flows_t *f)
 			f->load_sec[i] = 0;
 		}
 		for (uint32_t t = 0; t < model->task_count; t++) {
-			rescale(f, t, room, !round);
+			rescale(f, t, !round);
 			add_loads(f, t);
 		}
 		lb_meter_spend(meter,
@@ -236,7 +237,7 @@ static bool allocate(flows_t *f)
 {
 	size_t tasks = f->model->task_count, ties = lb_pair_ends(f->model);
 
-	f->entries = malloc(tasks * f->tree_limit * sizeof(entry_t));
+	f->entries = calloc(tasks * f->tree_limit + 1, sizeof(entry_t));
 	f->first = calloc(tasks + 1, sizeof(uint32_t));
 	f->level = calloc(tasks, sizeof(double));
 	f->load_sec = calloc(ties, sizeof(double));

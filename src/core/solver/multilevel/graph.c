@@ -116,6 +116,7 @@ static void gather(lb_graph_t *graph, uint32_t cluster, uint32_t member,
 	}
 	sum_sec[cluster] = 0;
 	for (lb_tie_t *pair = begin; pair < end; pair++) {
+		/* NOLINTNEXTLINE(*.ArraySubscript): set before end passed it */
 		pair->cost_sec = sum_sec[pair->to];
 		vertex->pair_sec += pair->cost_sec;
 		sum_sec[pair->to] = 0;

@@ -127,6 +127,25 @@ START_TEST(test_hasty_plans_are_level)
 }
 END_TEST
 
+/* However large the array, a stale plan is not kept for lack of time. */
+START_TEST(test_stale_warm_plans_are_replaced)
+{
+	static uint32_t warm_node[20000];
+	lb_problem_t p = make_problem(COUNT(warm_node), 500);
+	lb_solve_options_t options = {.now_sec = tick_sec};
+	double cold_sec;
+
+	clock_step_sec = 1e-5;
+	cold_sec = solve(&p, options).makespan_sec;
+	options.warm_node = warm_node;
+	for (case_number = 1; case_number <= 500; case_number += 499) {
+		for (uint32_t t = 0; t < p.task_count; t++)
+			warm_node[t] = t % case_number;
+		EXPECT(solve(&p, options).makespan_sec <= cold_sec);
+	}
+}
+END_TEST
+
 /* The ticks that refining reports, when it may have one. */
 static uint64_t refine_ticks(const lb_problem_t *p)
 {
@@ -204,6 +223,7 @@ int main(void)
 
 	tcase_add_test(cases, test_long_sums_keep_bounds_true);
 	tcase_add_test(cases, test_hasty_plans_are_level);
+	tcase_add_test(cases, test_stale_warm_plans_are_replaced);
 	tcase_add_test(cases, test_hubs_are_metered);
 	tcase_add_test(cases, test_no_cycle_starts_without_time);
 	return run_suite("solver, awkward shapes", cases);

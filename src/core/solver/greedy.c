@@ -17,6 +17,7 @@
 #define MAX_LEVELS 24
 /* Above this many tasks, only the likeliest sizes of group are tried. */
 #define MANY_TASKS 20000
+#define LOPSIDED 1.05
 
 typedef struct {
 	lb_search_t *search;
@@ -272,6 +273,27 @@ static bool has_heavy_pairs(const lb_model_t *model)
 	return 2 * model->total_pair_sec > model->total_work_sec / speed;
 }
 
+/*
+ * Whether the placed plan ends well after the mean of its lanes. A search
+ * would mend that; with no time for one, a fresh pass is worth its cost.
+ */
+static bool is_lopsided(const lb_search_t *search)
+{
+	const lb_model_t *model = &search->model;
+	double work_sec = 0, speed = 0;
+
+	if (lb_pair_ends(model) || model->task_count / 3 < model->lane_count)
+		return false;
+	for (uint32_t l = 0; l < model->lane_count; l++) {
+		const lb_load_t *load = &search->schedule.loads[l];
+
+		work_sec += model->lanes[l].speed *
+			    lb_min(load->end_sec, search->best_sec);
+		speed += model->lanes[l].speed;
+	}
+	return search->best_sec * speed > LOPSIDED * work_sec;
+}
+
 static int run(greedy_t *g, const uint32_t *warm_node)
 {
 	lb_search_t *search = g->search;
@@ -283,7 +305,7 @@ static int run(greedy_t *g, const uint32_t *warm_node)
 			return -1;
 		pass_sec = lb_meter_now_sec(&search->meter) - start_sec;
 		start_sec += pass_sec;
-		if (!has_time(search, pass_sec))
+		if (!has_time(search, pass_sec) && !is_lopsided(search))
 			return 0;
 	}
 	/* With time for few passes, heavy pairs are better served by groups. */

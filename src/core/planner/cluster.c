@@ -115,9 +115,12 @@ static uint32_t _fit(const lb_resources_t *capacity, const lb_resources_t *held,
 		uint64_t left = capacity->amount[r] > held->amount[r]
 					? capacity->amount[r] - held->amount[r]
 					: 0;
+		uint64_t each = use->amount[r];
 
-		if (use->amount[r] && left / use->amount[r] < fit)
-			fit = left / use->amount[r];
+		if (left < each)
+			return 0;
+		if (each && left / each < fit)
+			fit = left / each;
 	}
 	return (uint32_t) fit;
 }

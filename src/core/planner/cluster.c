@@ -117,8 +117,7 @@ static uint32_t _fit(const lb_resources_t *capacity, const lb_resources_t *held,
 					: 0;
 		uint64_t each = use->amount[r];
 
-		if (left < each)
-			return 0;
+		/* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): not 0 / 0 */
 		if (each && left / each < fit)
 			fit = left / each;
 	}

@@ -97,6 +97,9 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 
 #define lb_held_by_accounting(job) (!acct_policy_job_runnable_state(job))
 
+/* Licences are checked before the select plugin is asked. */
+#define lb_cause_of_refusal(job, rc) (rc)
+
 #else
 
 #include "src/common/core_array.h"
@@ -105,6 +108,7 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 #include "src/interfaces/select.h"
 #include "src/plugins/select/cons_tres/part_data.h"
 #include "src/plugins/topology/tree/switch_record.h"
+#include "src/slurmctld/licenses.h"
 
 typedef list_t lb_list_t;
 
@@ -165,6 +169,18 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 
 #define lb_held_by_accounting(job)                                             \
 	job_state_reason_check((job)->state_reason, JSR_QOS_ASSOC)
+
+/*
+ * Licences are checked inside cons_tres. A job that lacks one must be refused
+ * for that cause, whatever else we found, or it blocks its partition.
+ */
+static inline int lb_cause_of_refusal(job_record_t *job, int rc)
+{
+	if (job->license_list &&
+	    license_job_test(job, time(NULL), true) != SLURM_SUCCESS)
+		return ESLURM_LICENSES_UNAVAILABLE;
+	return rc;
+}
 
 #endif
 

@@ -37,6 +37,19 @@ def test_array_that_cannot_start_keeps_no_node_from_others(cluster, obstacle):
     slurm.wait_for(lambda: "n2" in nodes_of(slurm.runs(job)), 20, "a task on n2")
 
 
+@pytest.mark.parametrize("kind", ["--comment=", "--comment=type:cpu", "--array=0-2"])
+def test_job_that_lacks_a_licence_blocks_no_other(cluster, kind):
+    slurm = cluster(
+        nodes=[*SLOW_AND_FAST, Node("n3")],
+        slurm_conf=["Licenses=only:1", "SchedulerParameters=bf_interval=600"],
+    )
+    started(slurm, submit_blocked(slurm, 1, "--licenses=only"))
+    line = "sbatch", "--parsable", "-o/dev/null", "--wrap=true"
+    waiting = slurm.run(*line, kind, "--licenses=only").stdout.strip()
+    slurm.wait_for(lambda: slurm.job(waiting)["Reason"] == "Licenses", what="its cause")
+    started(slurm, submit_blocked(slurm, 1))
+
+
 def test_backfill_reserves_a_node_that_small_jobs_keep_busy(cluster):
     slurm = cluster(
         nodes=nodes_with_speeds([1, 1], cpus=2),

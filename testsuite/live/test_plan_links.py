@@ -107,9 +107,9 @@ def test_task_goes_near_a_partner_on_a_drained_node(cluster, source):
     job = submit_blocked(slurm, [WORK] * 2, f"--comment=comm:0+1={COST}")
     started(slurm, job)
     slurm.scontrol("hold", job)
+    slurm.scontrol("update", "node=n[2-4]", "state=resume")
     slurm.reconfigure(**wired(source, "n2,n3", "n1,n4"))
     slurm.scontrol("update", "node=n1", "state=drain", "reason=test")
-    slurm.scontrol("update", "node=n[2-4]", "state=resume")
     slurm.wait_for(
         lambda: (
             slurm.run("sinfo", "-hNn", "n[2-4]", "-o%t").stdout.split() == ["idle"] * 3

@@ -16,6 +16,8 @@ from .keeper import Keeper
 from .spec import Spec
 
 T = TypeVar("T")
+# Stock slurmctld 24.11 loses a signal that comes just after a reconfigure.
+RESIGNAL_SEC = 5
 
 
 class Daemons:
@@ -155,7 +157,7 @@ class Daemons:
         """Signals a daemon, waits for its end, and returns its exit code."""
         self.check_alive()
         self._ask("kill", self._pids[name], number)
-        return self._join(name)
+        return self._join(name, number)
 
     def is_running(self, name: str) -> bool:
         """Whether it has been started, and not stopped or found dead since."""
@@ -203,13 +205,18 @@ class Daemons:
             raise ClusterError("the cluster is not running")
         return self._keeper.ask(*request)
 
-    def _join(self, name: str) -> int:
+    def _join(self, name: str, number: int = 0) -> int:
         pid = self._pids.pop(name)
-        codes: list[int] = self.wait_for(
-            lambda: [c for c in self._ask("exit_codes", [pid]) if c is not None],
-            what=f"{name} to end",
-        )
-        return codes[0]
+        again_at = time.monotonic() + RESIGNAL_SEC
+
+        def exit_code() -> list[int]:
+            nonlocal again_at
+            if number and time.monotonic() > again_at:
+                self._ask("kill", pid, number)
+                again_at += RESIGNAL_SEC
+            return [c for c in self._ask("exit_codes", [pid]) if c is not None]
+
+        return self.wait_for(exit_code, what=f"{name} to end")[0]
 
     def _obituary(self, name: str, code: int) -> str:
         how = f"died of {signal.Signals(-code).name}" if code < 0 else f"exited {code}"

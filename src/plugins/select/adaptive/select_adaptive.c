@@ -82,6 +82,7 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 			  .preemptable = preemptable,
 			  .preempted = preempted,
 			  .tail = {LB_TEST_TAIL_NAMES}};
+	int rc;
 
 	/* Reservations are tested as a job with no id. */
 	if (!job->job_id || !job->details || !min_nodes)
@@ -98,7 +99,8 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 		return lb_cons_tres_test(&test);
 	}
 	lb_explain_forget();
-	return lb_gate_test(&test);
+	rc = lb_gate_test(&test);
+	return rc == SLURM_SUCCESS ? rc : lb_cause_of_refusal(job, rc);
 }
 
 int select_p_job_begin(job_record_t *job)

@@ -82,8 +82,7 @@ static uint32_t pick_task(anneal_t *a)
 
 	if (a->record.late_count && !lb_random_below(random, 4))
 		return lb_next_on_lane(a->schedule,
-				       a->record.late[lb_random_below(
-					       random, a->record.late_count)]);
+				       lb_record_pick_late(&a->record, random));
 	return lb_random_below(random, a->search->model.task_count);
 }
 

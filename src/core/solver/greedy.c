@@ -282,7 +282,7 @@ static bool is_lopsided(const lb_search_t *search)
 	const lb_model_t *model = &search->model;
 	double work_sec = 0, speed = 0;
 
-	if (lb_pair_ends(model) || model->task_count / 3 < model->lane_count)
+	if (lb_pair_ends(model) || !lb_has_several_per_lane(model))
 		return false;
 	for (uint32_t l = 0; l < model->lane_count; l++) {
 		const lb_load_t *load = &search->schedule.loads[l];

@@ -150,6 +150,11 @@ static inline bool lb_is_wide(const lb_model_t *model)
 	return model->lane_count > model->node_count;
 }
 
+static inline bool lb_has_several_per_lane(const lb_model_t *model)
+{
+	return model->task_count / 3 >= model->lane_count;
+}
+
 /* Whether it is the paper's model, but for ready and set-up times. */
 static inline bool lb_is_plain(const lb_model_t *model)
 {

@@ -8,6 +8,7 @@
 #ifndef LBHOA_CORE_SOLVER_RECORD_H
 #define LBHOA_CORE_SOLVER_RECORD_H
 
+#include "core/solver/random.h"
 #include "core/solver/search.h"
 
 typedef struct {
@@ -33,6 +34,13 @@ void lb_record_schedule(lb_record_t *r, const lb_schedule_t *s);
 
 /* Keeps the schedule's trial, and follows it. Returns the ticks spent. */
 uint32_t lb_record_keep(lb_record_t *r, lb_schedule_t *s);
+
+/* One of the late places, of which there must be some. */
+static inline uint32_t lb_record_pick_late(const lb_record_t *r,
+					   uint64_t *random)
+{
+	return r->late[lb_random_below(random, r->late_count)];
+}
 
 static inline void lb_record_move(lb_record_t *r, uint32_t item)
 {

@@ -149,8 +149,7 @@ static void run(refill_t *r)
 		r->temperature = HEAT * pow(HEAT_FALL, done);
 		/* A new best costs a look at every lane. */
 		if (lb_random_below(&search->random, lane_count + 64) < 16)
-			lanes[0] = record->late[lb_random_below(
-				&search->random, record->late_count)];
+			lanes[0] = lb_record_pick_late(record, &search->random);
 		else
 			lanes[0] = pick_lane(r, 1);
 		lanes[1] = pick_lane(r, -1);

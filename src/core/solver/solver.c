@@ -37,8 +37,7 @@ static int run_baseline(lb_search_t *search, lb_algorithm_t algorithm)
 /* Lanes with several tasks each leave nothing idle for a polish to use. */
 static bool is_crowded(const lb_model_t *model)
 {
-	return model->task_count / 3 >= model->lane_count &&
-	       !lb_is_quick(model);
+	return lb_has_several_per_lane(model) && !lb_is_quick(model);
 }
 
 /* Whether each node is ready before the work, spread evenly, would be done. */

@@ -255,9 +255,8 @@ static void try_trade(refine_t *r, uint32_t a, uint32_t b)
 
 static uint32_t late_vertex(refine_t *r)
 {
-	uint32_t late = lb_random_below(&r->random, r->record.late_count);
-
-	return lb_parts_next(r->parts, r->record.late[late]);
+	return lb_parts_next(r->parts,
+			     lb_record_pick_late(&r->record, &r->random));
 }
 
 static bool spend(refine_t *r, lb_meter_t *meter)

@@ -211,7 +211,7 @@ class Daemons:
 
         def exit_code() -> list[int]:
             nonlocal again_at
-            if number and time.monotonic() > again_at:
+            if name == "slurmctld" and time.monotonic() > again_at:
                 self._ask("kill", pid, number)
                 again_at += RESIGNAL_SEC
             return [c for c in self._ask("exit_codes", [pid]) if c is not None]

@@ -20,6 +20,8 @@ AS_CASE([" $CFLAGS "], [*" -fno-plt "*], [CFLAGS="$CFLAGS -fplt"])
 
 PKG_CHECK_MODULES([JSON_C], [json-c])
 PKG_CHECK_MODULES([MUNGE], [munge])
+PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.26])
+PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([CHECK], [check], [],
 	[AC_MSG_WARN([Check was not found: "make check" will not build])])
 AC_CHECK_HEADER([csv.h],

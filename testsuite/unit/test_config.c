@@ -14,7 +14,7 @@
 
 #define CONF "lbhoa.conf"
 #define KEPT "kept"
-#define DEFAULTS "enforce 3600 acs"
+#define DEFAULTS "enforce 3600 acsAw"
 
 typedef struct {
 	const char *text, *expected;
@@ -67,7 +67,7 @@ static const char *describe(lb_config_t *config)
 		config->mode == LB_MODE_ADVISE ? "advise" : "enforce",
 		config->max_plan_wait_sec);
 	for (unsigned i = 0; i < config->load_sources.count; i++)
-		fputc("acs"[config->load_sources.order[i]], out);
+		fputc("acsAw"[config->load_sources.order[i]], out);
 	for (size_t i = 0; i < config->node_count; i++)
 		fprintf(out, " %s=%g", config->nodes[i].name,
 			config->nodes[i].speed);
@@ -91,18 +91,18 @@ static const example_t good[] = {
 	{"", DEFAULTS},
 	{"\xEF\xBB\xBFmode = ADVISE # why\r\n\r\n\tloadsources=NONE\r\n",
 	 "advise 3600 "},
-	{"# note\rMode=advise\r", "advise 3600 acs"},
+	{"# note\rMode=advise\r", "advise 3600 acsAw"},
 	{"Mode=advise\nMode=\"enforce\" LoadSources=\"Slurm, agent\"",
 	 "enforce 3600 sa"},
 	{"\xC2\xA0NodeName=a\xC2\xA0Speed=2\xC2\xA0", DEFAULTS " a=2"},
-	{"MaxPlanWait=0", "enforce 0 acs"},
-	{"MaxPlanWait=90", "enforce 5400 acs"},
-	{"MaxPlanWait=1:05", "enforce 65 acs"},
-	{"MaxPlanWait=1:00:05", "enforce 3605 acs"},
-	{"MaxPlanWait=1-1", "enforce 90000 acs"},
-	{"MaxPlanWait=1-0:01", "enforce 86460 acs"},
-	{"MaxPlanWait=1-0:0:1", "enforce 86401 acs"},
-	{"MaxPlanWait=unlimited", "enforce inf acs"},
+	{"MaxPlanWait=0", "enforce 0 acsAw"},
+	{"MaxPlanWait=90", "enforce 5400 acsAw"},
+	{"MaxPlanWait=1:05", "enforce 65 acsAw"},
+	{"MaxPlanWait=1:00:05", "enforce 3605 acsAw"},
+	{"MaxPlanWait=1-1", "enforce 90000 acsAw"},
+	{"MaxPlanWait=1-0:01", "enforce 86460 acsAw"},
+	{"MaxPlanWait=1-0:0:1", "enforce 86401 acsAw"},
+	{"MaxPlanWait=unlimited", "enforce inf acsAw"},
 	{"NodeName=n[09-10,3],b Speed=1.5",
 	 DEFAULTS " b=1.5 n09=1.5 n10=1.5 n3=1.5"},
 	{"NodeName=r[1,3]c[9-10]-ib",
@@ -256,7 +256,7 @@ START_TEST(test_unusable_copy)
 
 	save(CONF, "Mode=advise");
 	ck_assert(!unlink(KEPT) && !mkdir(KEPT, 0700));
-	ck_assert_str_eq(reload(), "advise 3600 acs");
+	ck_assert_str_eq(reload(), "advise 3600 acsAw");
 	ck_assert_str_eq(err.text, KEPT ": cannot keep a copy of " CONF
 					": Is a directory");
 }

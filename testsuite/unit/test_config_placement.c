@@ -344,8 +344,7 @@ START_TEST(test_daemon_keys)
 	expect_error("AgentUser=a,b", "one user's name or uid");
 	expect_error("AgentUser=-1", "one user's name or uid");
 	expect_error("NodeName=a AgentUser=b", "for the whole cluster");
-	expect_error("Mood=1",
-		     "DaemonPort, SwitchRate, Speed, Bandwidth, Group, Busy");
+	expect_error("Mood=1", ", Speed, Bandwidth, Group, Busy");
 }
 END_TEST
 

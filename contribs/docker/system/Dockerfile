@@ -27,8 +27,8 @@ ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         autoconf automake check dpkg-dev gcc libc6-dev libcsv-dev \
-        libjson-c-dev libmunge-dev libnss-wrapper libslurm-dev libtool make \
-        pkgconf python3 rsync && \
+        libjson-c-dev libmunge-dev libnss-wrapper libslurm-dev libsqlite3-dev \
+        libtool make pkgconf python3 rsync zlib1g-dev && \
     apt-get clean
 COPY debian.sh /usr/src/contribs/lib/
 RUN bash -ec '. /usr/src/contribs/lib/debian.sh; \
@@ -43,7 +43,7 @@ ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         emboss emboss-test hmmer hmmer-examples iproute2 libcsv3 libjson-c5 \
-        libslurm-dev mariadb-client-core \
+        libslurm-dev libsqlite3-0 mariadb-client-core \
         mariadb-server-core nano procps runit tini && \
     apt-get clean && rm -rf /var/lib/apt/lists/* && \
     ln -s /usr/lib/*/slurm-wlm /usr/lib/slurm-stock && \

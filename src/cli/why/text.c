@@ -29,6 +29,11 @@ static lb_short_text_t source_text(lb_load_source_t source, double age_sec)
 		[LB_LOAD_AGENT] = "measured by the agent",
 		[LB_LOAD_CALENDAR] = "by its calendar",
 		[LB_LOAD_SLURM] = "measured by Slurm",
+		[LB_LOAD_ACCOUNTING] = "counted for its running jobs",
+		[LB_LOAD_WEEK] = "by its learned week",
+		[LB_FROM_HISTORY] = "learned from run times",
+		[LB_FROM_SLOWDOWN] =
+			"since its run times show that it has become slow",
 		[LB_FROM_CONFIG] = "from lbhoa.conf",
 		[LB_FROM_ALLOCATIONS] = "by Slurm's allocations",
 		[LB_FROM_NOWHERE] = "by default"};

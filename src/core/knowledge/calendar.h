@@ -7,6 +7,7 @@
 #ifndef LBHOA_CORE_KNOWLEDGE_CALENDAR_H
 #define LBHOA_CORE_KNOWLEDGE_CALENDAR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* How far a calendar is read ahead. */
@@ -36,6 +37,7 @@ typedef struct {
 	 */
 	lb_rise_t rises[LB_MAX_RISES];
 	uint32_t rise_count;
+	bool learned; /* the caller's: it is not the owner's word */
 } lb_outlook_t;
 
 lb_outlook_t lb_calendar_outlook(const lb_calendar_t *calendar, double now_sec,

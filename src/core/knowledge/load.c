@@ -33,6 +33,10 @@ const char *lb_source_name(lb_load_source_t source)
 	static const char *const names[] = {[LB_LOAD_AGENT] = "agent",
 					    [LB_LOAD_CALENDAR] = "calendar",
 					    [LB_LOAD_SLURM] = "slurm",
+					    [LB_LOAD_ACCOUNTING] = "accounting",
+					    [LB_LOAD_WEEK] = "week",
+					    [LB_FROM_HISTORY] = "history",
+					    [LB_FROM_SLOWDOWN] = "slowdown",
 					    [LB_FROM_CONFIG] = "config",
 					    [LB_FROM_ALLOCATIONS] =
 						    "allocations",

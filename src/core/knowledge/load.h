@@ -13,10 +13,14 @@ typedef enum {
 	LB_LOAD_AGENT,
 	LB_LOAD_CALENDAR,
 	LB_LOAD_SLURM,
+	LB_LOAD_ACCOUNTING,
+	LB_LOAD_WEEK,
 	LB_LOAD_SOURCE_COUNT,
 	/* Not sources of load, but where a figure comes from without one. */
 	LB_FROM_CONFIG = LB_LOAD_SOURCE_COUNT,
 	LB_FROM_ALLOCATIONS,
+	LB_FROM_HISTORY,
+	LB_FROM_SLOWDOWN, /* history says that the node has become slow */
 	LB_FROM_NOWHERE
 } lb_load_source_t;
 

@@ -43,7 +43,10 @@ double lb_busy_ahead(const lb_outlook_t *outlook, const lb_query_t *query)
 static lb_figure_t _busy(const lb_node_state_t *node, double ahead)
 {
 	if (ahead > node->figures[LB_BUSY].value)
-		return (lb_figure_t){ahead, 0, LB_LOAD_CALENDAR};
+		return (lb_figure_t){ahead, 0,
+				     node->outlook && node->outlook->learned
+					     ? LB_LOAD_WEEK
+					     : LB_LOAD_CALENDAR};
 	return node->figures[LB_BUSY];
 }
 

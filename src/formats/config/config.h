@@ -18,6 +18,13 @@ typedef enum {
 	LB_MODE_ADVISE
 } lb_mode_t;
 
+/* What is taken from the history. */
+enum {
+	LB_LEARN_WORK = 1,
+	LB_LEARN_SPEED = 2,
+	LB_LEARN_TYPE = 4
+};
+
 typedef struct {
 	char *name; /* NULL for a node that the file does not name */
 	double speed;
@@ -44,6 +51,9 @@ typedef struct {
 	uint32_t group_count; /* the nodes with no Group count as one */
 	double *link_scale;   /* 1 / Rate, as in lb_links_t */
 	double switch_rate;
+	unsigned learn;
+	char history_file[1001]; /* empty for the default */
+	uint32_t history_jobs;
 } lb_config_t;
 
 /*

@@ -18,7 +18,11 @@ const lb_config_t lb_config_defaults = {
 	.mode = LB_MODE_ENFORCE,
 	.max_plan_wait_sec = 60 * 60,
 	.policy = LB_DEFAULT_POLICY,
-	.load_sources = {{LB_LOAD_AGENT, LB_LOAD_CALENDAR, LB_LOAD_SLURM}, 3},
+	.load_sources = {{LB_LOAD_AGENT, LB_LOAD_CALENDAR, LB_LOAD_SLURM,
+			  LB_LOAD_ACCOUNTING, LB_LOAD_WEEK},
+			 LB_LOAD_SOURCE_COUNT},
+	.learn = LB_LEARN_WORK | LB_LEARN_SPEED | LB_LEARN_TYPE,
+	.history_jobs = 1000000,
 	.daemon_port = LB_DEFAULT_PORT,
 	.switch_rate = 0.5,
 };
@@ -39,30 +43,69 @@ static bool read_mode(const char *text, void *field)
 	return mode >= 0;
 }
 
-static bool read_load_sources(const char *text, void *field)
+/* "none", or some of the words, each once. Returns how many, or -1. */
+static int read_choices(const char *text, const char *const *words, int *chosen)
 {
-	static const char *const words[] = {[LB_LOAD_AGENT] = "agent",
-					    [LB_LOAD_CALENDAR] = "calendar",
-					    [LB_LOAD_SLURM] = "slurm",
-					    NULL};
-	lb_load_sources_t sources = {0};
-	bool seen[LB_LOAD_SOURCE_COUNT] = {false};
 	bool more = strcasecmp(text, "none") != 0;
+	unsigned seen = 0;
+	int count = 0;
 
 	while (more) {
 		size_t len = strcspn(text, ",");
-		int source = lb_find_word(words, (span_t){text, len});
+		int word = lb_find_word(words, (span_t){text, len});
 
-		if (source < 0 || seen[source])
-			return false;
-		seen[source] = true;
-		sources.order[sources.count++] = (lb_load_source_t) source;
+		if (word < 0 || (seen & 1U << word))
+			return -1;
+		seen |= 1U << word;
+		chosen[count++] = word;
 		more = text[len] == ',';
 		if (more)
 			text += len + 1 + strspn(text + len + 1, " \t");
 	}
+	return count;
+}
+
+static bool read_load_sources(const char *text, void *field)
+{
+	const char *words[LB_LOAD_SOURCE_COUNT + 1] = {NULL};
+	lb_load_sources_t sources = {0};
+	int chosen[LB_LOAD_SOURCE_COUNT], count;
+
+	for (lb_load_source_t s = 0; s < LB_LOAD_SOURCE_COUNT; s++)
+		words[s] = lb_source_name(s);
+	count = read_choices(text, words, chosen);
+	for (int c = 0; c < count; c++)
+		sources.order[sources.count++] = (lb_load_source_t) chosen[c];
 	*(lb_load_sources_t *) field = sources;
-	return true;
+	return count >= 0;
+}
+
+static bool read_learn(const char *text, void *field)
+{
+	static const char *const words[] = {"work", "speed", "type", NULL};
+	int chosen[3], count = read_choices(text, words, chosen);
+	unsigned *learn = field;
+
+	*learn = 0;
+	for (int c = 0; c < count; c++)
+		*learn |= 1U << chosen[c];
+	return count >= 0;
+}
+
+static bool read_history_file(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.history_file);
+
+	return *text == '/' &&
+	       (size_t) snprintf(field, size, "%s", text) < size;
+}
+
+static bool read_history_jobs(const char *text, void *field)
+{
+	uint32_t *count = field;
+
+	return lb_read_uint32(text, strlen(text), count) && *count >= 100 &&
+	       *count <= 100000000;
 }
 
 /* Up to three numbers between colons. Returns how many, or 0. */
@@ -195,10 +238,10 @@ static bool read_port(const char *text, void *field)
 
 const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 	[LB_KEY_MODE] = {"Mode", GLOBAL(mode), read_mode, "enforce or advise"},
-	[LB_KEY_LOAD_SOURCES] = {"LoadSources", GLOBAL(load_sources),
-				 read_load_sources,
-				 "none, or some of agent,calendar,slurm, each "
-				 "once and with no spaces"},
+	[LB_KEY_LOAD_SOURCES] =
+		{"LoadSources", GLOBAL(load_sources), read_load_sources,
+		 "none, or some of agent,calendar,slurm,accounting,week, each "
+		 "once and with no spaces"},
 	[LB_KEY_MAX_PLAN_WAIT] = {"MaxPlanWait", GLOBAL(max_plan_wait_sec),
 				  read_duration_sec, DURATION},
 	[LB_KEY_MAX_LOAD_DELAY] = {"MaxLoadDelay", GLOBAL(policy.max_delay_sec),
@@ -227,6 +270,15 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 	[LB_KEY_SWITCH_RATE] = {"SwitchRate", GLOBAL(switch_rate),
 				read_switch_rate,
 				"a number from 0.001 to 1, such as 0.5"},
+	[LB_KEY_LEARN] = {"Learn", GLOBAL(learn), read_learn,
+			  "none, or some of work,speed,type, each once and "
+			  "with no spaces"},
+	[LB_KEY_HISTORY_FILE] =
+		{"HistoryFile", GLOBAL(history_file), read_history_file,
+		 "a path that starts with /, of up to 1000 bytes"},
+	[LB_KEY_HISTORY_JOBS] = {"HistoryJobs", GLOBAL(history_jobs),
+				 read_history_jobs,
+				 "a whole number from 100 to 100000000"},
 	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
 			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
 	[LB_KEY_BANDWIDTH] =
@@ -240,7 +292,7 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 const lb_config_key_t *lb_config_key(const char *name, lb_error_t *err)
 {
 	const lb_config_key_t *key, *end = lb_config_keys + LB_KEY_COUNT;
-	char known[256] = "NodeName, DefaultType, Link";
+	char known[400] = "NodeName, DefaultType, Link";
 
 	for (key = lb_config_keys; key < end; key++)
 		if (!strcasecmp(name, key->name))

@@ -25,11 +25,11 @@ static void _read_agent(const lb_sources_t *sources,
 			lb_measured_reading(sources->measured->of, &allocation);
 }
 
-static void _read_calendar(const lb_sources_t *sources, lb_reading_t *reading)
+static void _read_calendar(const lb_outlook_t *outlook, lb_reading_t *reading)
 {
-	if (sources->outlook && !isnan(sources->outlook->busy))
+	if (outlook && !isnan(outlook->busy))
 		reading->of[LB_BUSY] =
-			(lb_sample_t){sources->outlook->busy, 0, INFINITY};
+			(lb_sample_t){outlook->busy, 0, INFINITY};
 }
 
 /* A figure with no time is one that the node has yet to report again. */
@@ -75,7 +75,8 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 	double bandwidth_bps = sources->config->bandwidth_bps;
 
 	_read_agent(sources, state, &readings[LB_LOAD_AGENT]);
-	_read_calendar(sources, &readings[LB_LOAD_CALENDAR]);
+	_read_calendar(sources->outlook, &readings[LB_LOAD_CALENDAR]);
+	_read_calendar(sources->week, &readings[LB_LOAD_WEEK]);
 	/* What a node said before it was powered down no longer holds. */
 	if (state->asleep)
 		sources->history.slurm = (lb_reading_t){0};
@@ -88,7 +89,7 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 		   sources->config->speed);
 	_configure(&state->figures[LB_BANDWIDTH_BPS], bandwidth_bps > 0,
 		   bandwidth_bps > 0 ? bandwidth_bps : DEFAULT_BANDWIDTH_BPS);
-	state->outlook = sources->outlook;
+	state->outlook = sources->outlook ? sources->outlook : sources->week;
 }
 
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
 	const lb_node_config_t *config;
 	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
+	const lb_outlook_t *week;    /* the same, for the learned one */
 	const lb_measured_node_t *measured; /* NULL if no agent has reported */
 	lb_history_t history;
 	bool shares_host;

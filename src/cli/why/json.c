@@ -14,6 +14,7 @@ static void add_type(json_object *job, const lb_note_t *note)
 		[LB_ORIGIN_QOS] = "qos_rule",
 		[LB_ORIGIN_JOB_NAME] = "job_name_rule",
 		[LB_ORIGIN_COMMENT_RULE] = "comment_rule",
+		[LB_ORIGIN_HISTORY] = "history",
 		[LB_ORIGIN_FORCED] = "forced"};
 
 	lb_json_text(job, "type",

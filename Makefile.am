@@ -23,6 +23,7 @@ include src/core/knowledge/module.am
 include src/core/policy/module.am
 include src/formats/module.am
 include src/formats/config/module.am
+include src/formats/trace/module.am
 include src/report/module.am
 include src/cli/module.am
 include src/agent/module.am

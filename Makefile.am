@@ -20,6 +20,7 @@ include src/core/solver/module.am
 include src/core/hints/module.am
 include src/core/planner/module.am
 include src/core/knowledge/module.am
+include src/core/learn/module.am
 include src/core/policy/module.am
 include src/formats/module.am
 include src/formats/config/module.am

@@ -85,7 +85,8 @@ static void _pick(lb_paces_t *paces, const lb_eras_t *eras,
 		bool flag_lapsed = pace->since_sec > 0 && !pace->slow;
 		double change;
 
-		if (present == LB_NO_TRIAL || flag_lapsed || units[c].count < LEAST_RUNS ||
+		if (present == LB_NO_TRIAL || flag_lapsed ||
+		    units[c].count < LEAST_RUNS ||
 		    era->base_speed != machines[era->node].speed ||
 		    (c + 1 < count && cells[c + 1].app == cells[c].app &&
 		     cells[c + 1].era == present))

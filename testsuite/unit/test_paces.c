@@ -57,6 +57,22 @@ START_TEST(equal_nodes_stay_exactly_equal)
 }
 END_TEST
 
+/* Of the tasks that start together, the short ones end first. */
+START_TEST(wide_nodes_stay_equal_while_an_array_runs)
+{
+	double start_sec, end_sec;
+
+	begin(_i, 3 + _i % 4, 16);
+	start_sec = world.now_sec;
+	run_array(1, log_normal(work, 100 + 30 * _i, 100, 0.7), 100 + 30 * _i);
+	end_sec = world.now_sec;
+	for (int tenth = 1; tenth <= 10; tenth++) {
+		world.now_sec = start_sec + (end_sec - start_sec) * tenth / 10;
+		assert_nothing_learned();
+	}
+}
+END_TEST
+
 START_TEST(work_that_grows_with_the_index_is_no_speed)
 {
 	begin(_i, 4, 16);
@@ -263,6 +279,8 @@ int main(void)
 	tcase_add_loop_test(cases, equal_nodes_stay_exactly_equal, 0, SEEDS);
 	tcase_add_loop_test(cases, work_that_grows_with_the_index_is_no_speed,
 			    0, SEEDS);
+	tcase_add_loop_test(cases, wide_nodes_stay_equal_while_an_array_runs, 0,
+			    SEEDS);
 	tcase_add_loop_test(cases, a_name_that_is_reused_is_no_speed, 0, SEEDS);
 	tcase_add_loop_test(
 		cases, long_tasks_planned_onto_fast_nodes_do_not_make_them_slow,

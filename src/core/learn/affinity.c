@@ -76,7 +76,7 @@ static void _pick(lb_paces_t *paces, const lb_eras_t *eras,
 	for (uint32_t e = 0; e < eras->count; e++)
 		app_counts[e] = 0;
 	for (uint32_t c = 0; c < count; c++)
-		app_counts[cells[c].era]++;
+		app_counts[cells[c].era] += units[c].count >= LEAST_RUNS;
 	for (uint32_t c = 0; c < count; c++) {
 		const lb_era_t *era = &eras->items[cells[c].era];
 		uint32_t present =
@@ -89,7 +89,8 @@ static void _pick(lb_paces_t *paces, const lb_eras_t *eras,
 		    units[c].count < LEAST_RUNS ||
 		    era->base_speed != machines[era->node].speed ||
 		    (c + 1 < count && cells[c + 1].app == cells[c].app &&
-		     cells[c + 1].era == present))
+		     cells[c + 1].era == present &&
+		     units[c + 1].count >= LEAST_RUNS))
 			continue;
 		change = units[c].speed - log(paces->periods[present].speed);
 		if (fabs(change) > fmax(LEAST_CHANGE, LB_SURE * units[c].error))

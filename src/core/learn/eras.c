@@ -42,9 +42,10 @@ static int _compare_times(const void *left, const void *right, void *items)
 
 	if (a->node != b->node)
 		return LB_COMPARE(a->node, b->node);
-	if (a->end_sec != b->end_sec)
-		return LB_COMPARE(a->end_sec, b->end_sec);
-	return LB_COMPARE(a, b);
+	/* Not by their ends: the short ones would come first, and seem fast. */
+	if (lb_start_sec(a) != lb_start_sec(b))
+		return LB_COMPARE(lb_start_sec(a), lb_start_sec(b));
+	return LB_COMPARE(*(const uint32_t *) left, *(const uint32_t *) right);
 }
 
 bool lb_same_base(double a, double b)
@@ -89,18 +90,61 @@ static int _refit(cutter_t *cutter)
 				.anchors = cutter->machines[run->node]
 						   .speed_given};
 			eras->items[eras->count++] = (lb_era_t){
-				run->node,    p, p, cutter->base_speed[p],
-				run->end_sec, 0};
+				run->node,	   p, p, cutter->base_speed[p],
+				lb_start_sec(run), 0};
 		}
 		trial->era = trial->unit = eras->count - 1;
 		eras->items[trial->era].end = p + 1;
-		eras->items[trial->era].to_sec = run->end_sec;
+		eras->items[trial->era].to_sec =
+			fmax(eras->items[trial->era].to_sec, run->end_sec);
 	}
 	if (lb_trials_fit(cutter->trials, eras->units, eras->count))
 		return -1;
 	for (uint32_t p = 0; p < cutter->trials->count; p++)
 		cutter->speed[p] = eras->units[_at(cutter, p)->era].speed;
 	return 0;
+}
+
+/* The application of most of these trials, if one has most. */
+static uint64_t _main_app(const cutter_t *cutter, const uint32_t *places,
+			  uint32_t count)
+{
+	uint64_t app = 0;
+
+	for (uint32_t i = 0, lead = 0; i < count; i++) {
+		if (!lead)
+			app = _at(cutter, places[i])->run->app;
+		lead += _at(cutter, places[i])->run->app == app ? 1 : -1;
+	}
+	return app;
+}
+
+/* NAN if the application has too few of these trials. */
+static double _shown_by(const cutter_t *cutter, uint64_t app,
+			const uint32_t *places, uint32_t count)
+{
+	double *sample = cutter->trials->sample;
+	uint32_t found = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		if (_at(cutter, places[i])->run->app == app)
+			sample[found++] = _at(cutter, places[i])->shown;
+	return found < LEAST_BEFORE ? NAN : lb_median(sample, found);
+}
+
+/* Whether only the mix has changed, of applications that suit it or do not. */
+static bool _is_new_mix(const cutter_t *cutter, const uint32_t *places,
+			uint32_t at, uint32_t count)
+{
+	uint64_t apps[] = {_main_app(cutter, places, at),
+			   _main_app(cutter, places + at, count - at)};
+	double most = NAN;
+
+	for (int a = 0; a < 2; a++)
+		most = fmax(most, fabs(_shown_by(cutter, apps[a], places, at) -
+				       _shown_by(cutter, apps[a], places + at,
+						 count - at)));
+	return most < PROPOSED_STEP;
 }
 
 /* places and shown hold one era's telling trials. Returns whether it cut. */
@@ -130,7 +174,7 @@ static bool _cut_at_steps(cutter_t *cutter, const uint32_t *places,
 			best = i;
 		}
 	}
-	if (!best)
+	if (!best || _is_new_mix(cutter, places, best, count))
 		return false;
 	cutter->cut[places[best]] = true;
 	if (depth < MOST_DEPTH) {
@@ -163,6 +207,13 @@ static bool _propose(cutter_t *cutter, const lb_era_t *era)
 	return _cut_at_steps(cutter, places, shown, count, 1);
 }
 
+/* Whether run times alone part an era, not the first, from the one before. */
+static bool _is_step(const lb_era_t *era)
+{
+	return era->node == era[-1].node &&
+	       era->base_speed == era[-1].base_speed;
+}
+
 /* Returns whether it undid any cut. */
 static bool _join_alike(cutter_t *cutter)
 {
@@ -174,14 +225,22 @@ static bool _join_alike(cutter_t *cutter)
 		const lb_unit_t *unit = &eras->units[e];
 		double step = fabs(unit->speed - unit[-1].speed);
 
-		if (era->node != era[-1].node ||
-		    era->base_speed != era[-1].base_speed ||
-		    (step > KEPT_STEP && step > STEP_SIGMAS * unit->error))
+		if (!_is_step(era) ||
+		    (step > KEPT_STEP &&
+		     step > STEP_SIGMAS * hypot(unit->error, unit[-1].error)))
 			continue;
 		cutter->cut[era->first] = false;
 		joined = true;
 	}
 	return joined;
+}
+
+/* An era that was cut out for its speed shows that speed a little too well. */
+static void _doubt_chosen(lb_eras_t *eras)
+{
+	for (uint32_t e = 1; e < eras->count; e++)
+		if (_is_step(&eras->items[e]))
+			eras->units[e].error *= STEP_SIGMAS / LB_SURE;
 }
 
 static int _find(cutter_t *cutter)
@@ -197,7 +256,10 @@ static int _find(cutter_t *cutter)
 		return 0;
 	if (_refit(cutter))
 		return -1;
-	return _join_alike(cutter) ? _refit(cutter) : 0;
+	if (_join_alike(cutter) && _refit(cutter))
+		return -1;
+	_doubt_chosen(cutter->eras);
+	return 0;
 }
 
 int lb_eras_find(lb_eras_t *eras, lb_trials_t *trials,

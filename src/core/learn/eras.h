@@ -13,7 +13,7 @@ typedef struct {
 	uint32_t node;
 	uint32_t first, end; /* in by_time */
 	double base_speed;
-	double from_sec, to_sec; /* the ends of its first and last run */
+	double from_sec, to_sec; /* its first start and its last end */
 } lb_era_t;
 
 typedef struct {

@@ -223,7 +223,7 @@ double lb_paces_speed(const lb_paces_t *paces, const lb_past_t *run)
 
 		if (periods[middle].node < run->node ||
 		    (periods[middle].node == run->node &&
-		     periods[middle].from_sec <= run->end_sec))
+		     periods[middle].from_sec <= lb_start_sec(run)))
 			first = middle + 1;
 		else
 			end = middle;

@@ -43,6 +43,12 @@ uint64_t lb_app_key(const char *app, uint32_t uid, uint64_t name);
 /* Whether its run time is its work divided by one node's speed. */
 bool lb_is_clean(const lb_past_t *run);
 
+/* Later than the true one by any suspensions. */
+static inline double lb_start_sec(const lb_past_t *run)
+{
+	return run->end_sec - run->elapsed_sec;
+}
+
 /* Accounting counts whole seconds: the likely time, and its log's variance. */
 double lb_run_sec(const lb_past_t *run);
 double lb_rounding_variance(double run_sec);

@@ -27,6 +27,7 @@ include src/formats/config/module.am
 include src/formats/trace/module.am
 include src/report/module.am
 include src/cli/module.am
+include src/cli/calibrate/module.am
 include src/agent/module.am
 include src/daemon/module.am
 include src/controller/module.am

@@ -17,6 +17,8 @@ static const struct {
 	{"why", "explain where a job went, or why it waits", lb_why_main},
 	{"nodes", "show each node's speed, load and allowed CPUs",
 	 lb_nodes_main},
+	{"calibrate", "measure the load thresholds for lbhoa.conf",
+	 lb_calibrate_main},
 	{"report", "compare measured runs in an HTML page", lb_report_main},
 };
 
@@ -28,7 +30,7 @@ static void print_help(FILE *out)
 	      "       lbhoa --help | --version\n\nCommands:\n",
 	      out);
 	for (size_t i = 0; i < COMMAND_COUNT; i++)
-		fprintf(out, "  %-8s %s\n", commands[i].name,
+		fprintf(out, "  %-9s %s\n", commands[i].name,
 			commands[i].summary);
 	fputs("\nEvery command has --help and --json.\n", out);
 }

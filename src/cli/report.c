@@ -87,6 +87,22 @@ json_object *lb_json_group(json_object *object, const char *key, bool present)
 	return group;
 }
 
+json_object *lb_json_list(json_object *object, const char *key)
+{
+	json_object *list = json_object_new_array();
+
+	json_object_object_add(object, key, list);
+	return list;
+}
+
+json_object *lb_json_item(json_object *list)
+{
+	json_object *item = json_object_new_object();
+
+	json_object_array_add(list, item);
+	return item;
+}
+
 void lb_json_print(json_object *object)
 {
 	puts(json_object_to_json_string_ext(

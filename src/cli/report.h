@@ -34,6 +34,10 @@ void lb_json_source(json_object *object, lb_load_source_t source,
 /* Adds an empty object and returns it; or, unless present, null and NULL. */
 json_object *lb_json_group(json_object *object, const char *key, bool present);
 
+/* A new list in the object, and a new object at the end of a list. */
+json_object *lb_json_list(json_object *object, const char *key);
+json_object *lb_json_item(json_object *list);
+
 /* Prints the object and frees it. */
 void lb_json_print(json_object *object);
 

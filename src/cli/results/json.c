@@ -8,22 +8,6 @@
 #include "cli/report.h"
 #include "formats/label.h"
 
-static json_object *add_list(json_object *object, const char *key)
-{
-	json_object *list = json_object_new_array();
-
-	json_object_object_add(object, key, list);
-	return list;
-}
-
-static json_object *add_item(json_object *list)
-{
-	json_object *item = json_object_new_object();
-
-	json_object_array_add(list, item);
-	return item;
-}
-
 static void add_spread(json_object *object, const char *key, lb_spread_t spread)
 {
 	json_object *group = lb_json_group(object, key, spread.count);
@@ -80,17 +64,17 @@ static void fill_setup(json_object *object, const lb_figures_t *figures,
 	add_gain(object, "gain_over_rival", figures, s,
 		 figures->with_role[LB_ROLE_RIVAL]);
 	add_responses(object, scenario, f);
-	list = add_list(object, "repeats");
+	list = lb_json_list(object, "repeats");
 	for (uint32_t repeat = 1; repeat <= LB_MAX_REPEATS; repeat++) {
 		if (isnan(f->score_sec[repeat]))
 			continue;
-		item = add_item(list);
+		item = lb_json_item(list);
 		lb_json_number(item, "repeat", repeat);
 		lb_json_number(item, "value", f->score_sec[repeat]);
 	}
-	list = add_list(object, "nodes");
+	list = lb_json_list(object, "nodes");
 	for (uint32_t i = 0; i < scenario->nodes.count; i++) {
-		item = add_item(list);
+		item = lb_json_item(list);
 		lb_json_text(item, "name", lb_scenario_node(scenario, i)->name);
 		lb_json_number(item, "held", f->held[i]);
 		lb_json_number(item, "used", f->used[i]);
@@ -122,13 +106,13 @@ static void fill_scenario(json_object *object, const lb_figures_t *figures)
 	lb_json_text(object, "measure", lb_goal_names[scenario->goal]);
 	lb_json_number(object, "ideal",
 		       scenario->ideal_sec > 0 ? scenario->ideal_sec : NAN);
-	list = add_list(object, "targets");
+	list = lb_json_list(object, "targets");
 	for (size_t t = 0; t < scenario->targets.count; t++)
-		fill_target(add_item(list), figures,
+		fill_target(lb_json_item(list), figures,
 			    LB_ITEMS(lb_target_t, scenario->targets) + t);
-	list = add_list(object, "setups");
+	list = lb_json_list(object, "setups");
 	for (uint32_t s = 0; s < scenario->setups.count; s++)
-		fill_setup(add_item(list), figures, s);
+		fill_setup(lb_json_item(list), figures, s);
 }
 
 void lb_report_print_json(const lb_report_t *report)
@@ -136,8 +120,8 @@ void lb_report_print_json(const lb_report_t *report)
 	json_object *object = json_object_new_object(), *list;
 
 	lb_json_number(object, "version", 1);
-	list = add_list(object, "scenarios");
+	list = lb_json_list(object, "scenarios");
 	for (size_t i = 0; i < report->results->scenarios.count; i++)
-		fill_scenario(add_item(list), report->scenarios[i]);
+		fill_scenario(lb_json_item(list), report->scenarios[i]);
 	lb_json_print(object);
 }

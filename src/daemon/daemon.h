@@ -2,7 +2,8 @@
 /*
  * What lbhoad's threads share. The main thread takes reports. All that can be
  * slow has its own thread: slurmctld and lbhoa.conf (follower.c), name servers
- * (resolver.c), StateSaveLocation (publisher.c) and clients (queries.c).
+ * (resolver.c), running steps (poller.c), StateSaveLocation (publisher.c) and
+ * clients (queries.c).
  */
 
 #ifndef LBHOA_DAEMON_DAEMON_H
@@ -44,6 +45,7 @@ static inline void lb_daemon_wait(lb_daemon_t *daemon, pthread_cond_t *wake,
 /* Threads, each given the lb_daemon_t. Only the last ends, when stopping. */
 void *lb_follower_main(void *arg);
 void *lb_resolver_main(void *arg);
+void *lb_poller_main(void *arg);
 void *lb_publisher_main(void *arg);
 
 #endif

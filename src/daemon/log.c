@@ -18,6 +18,7 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_ACCEPTED] = "accepted",
 	[LB_COUNT_PUBLISHED] = "published",
 	[LB_COUNT_ANSWERED] = "answered",
+	[LB_COUNT_POLLED] = "polled",
 	[LB_COUNT_OVERSIZED] = "oversized",
 	[LB_COUNT_FORGED] = "forged",
 	[LB_COUNT_EXPIRED] = "expired",
@@ -32,6 +33,7 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_QUERY_REFUSED] = "query_refused",
 	[LB_COUNT_QUERY_DROPPED] = "query_dropped",
 	[LB_COUNT_WRITE_FAILED] = "write_failed",
+	[LB_COUNT_POLL_FAILED] = "poll_failed",
 	[LB_COUNT_NO_SLURMCTLD] = "no_slurmctld"};
 
 static bool use_json;

@@ -60,8 +60,10 @@ void lb_roster_sort(lb_roster_t *roster)
 
 void lb_roster_clear(lb_roster_t *roster)
 {
-	for (size_t n = 0; n < roster->count; n++)
+	for (size_t n = 0; n < roster->count; n++) {
+		free(roster->members[n]->polled.steps.of);
 		free(roster->members[n]);
+	}
 	free(roster->members);
 	*roster = (lb_roster_t){0};
 }
@@ -82,13 +84,15 @@ void lb_roster_renew(lb_roster_t *roster, lb_roster_t *fresh)
 
 	for (size_t n = 0; n < fresh->count; n++) {
 		lb_member_t *member = fresh->members[n];
-		const lb_member_t *old = lb_roster_find(&former, member->name);
+		lb_member_t *old = lb_roster_find(&former, member->name);
 
 		if (!old)
 			continue;
 		member->stamps = old->stamps;
 		member->facts = old->facts;
 		member->speed = old->speed;
+		member->polled = old->polled;
+		old->polled.steps = (lb_steps_t){0};
 		if (!strcmp(member->node_addr, old->node_addr) &&
 		    !strcmp(member->hostname, old->hostname))
 			member->lookup = old->lookup;
@@ -141,6 +145,12 @@ static bool _describe(const lb_member_t *member, double now_sec,
 			known = true;
 		}
 	}
+	for (lb_usage_kind_t u = 0; u < LB_USAGE_COUNT; u++) {
+		if (lb_is_live(&member->polled.usage.of[u], now_sec)) {
+			node->usage.of[u] = member->polled.usage.of[u];
+			known = true;
+		}
+	}
 	if (member->speed > 0) {
 		node->bench_speed = node->of[LB_CORE_SPEED].value;
 		node->bench_confidence =
@@ -181,6 +191,7 @@ void lb_roster_resume(lb_roster_t *roster, const lb_load_file_t *file)
 			continue;
 		for (lb_measure_t m = 0; m < LB_MEASURE_COUNT; m++)
 			member->facts.of[m] = (lb_fact_t){node->of[m], 1};
+		member->polled.usage = node->usage;
 		bench = &member->facts.of[LB_CORE_SPEED];
 		member->speed = bench->sample.value;
 		bench->sample.value = node->bench_speed;

@@ -18,12 +18,21 @@ typedef struct {
 	bool wanted;	 /* a report has come from another address */
 } lb_lookup_t;
 
+/* What its running steps have said. */
+typedef struct {
+	lb_steps_t steps; /* at the last visit; the member owns them */
+	lb_usage_t usage;
+	double rest_until_sec; /* steady; INFINITY during a visit */
+} lb_polled_t;
+
 typedef struct {
 	char *name, *node_addr, *hostname;
 	lb_lookup_t lookup;
 	lb_stamps_t stamps;
 	lb_facts_t facts;
 	double speed; /* as last published, or 0 */
+	lb_polled_t polled;
+	bool absent; /* Slurm has it as down, silent or powered down */
 } lb_member_t;
 
 /* Starts as all zero. */

@@ -188,6 +188,7 @@ static int _start(server_t *server, lb_error_t *err)
 	    (daemon->wake_main_fd = eventfd(0, EFD_CLOEXEC)) < 0 ||
 	    (errno = pthread_create(&server->publisher, NULL, lb_publisher_main,
 				    daemon)) ||
+	    (errno = pthread_create(&unjoined, NULL, lb_poller_main, daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_resolver_main,
 				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_follower_main, daemon)))

@@ -6,8 +6,11 @@
 #include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+#include "daemon/steps.h"
 
 #define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
 
@@ -23,6 +26,7 @@ const char *lb_site_init(lb_error_t *err)
 	}
 	/* It sets the variable to the file that it has found. */
 	slurm_init(NULL);
+	lb_steps_init();
 	if (!(path = getenv("SLURM_CONF")))
 		lb_fail(err, "cannot find slurm.conf: set SLURM_CONF");
 	return path;
@@ -37,6 +41,11 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 	*site = (lb_site_t){.slurm_uid = conf->slurm_user_id,
 			    .private_nodes =
 				    conf->private_data & PRIVATE_DATA_NODES};
+	if (conf->job_acct_gather_type) {
+		site->gathers = !strstr(conf->job_acct_gather_type, "none");
+		site->linux_gather =
+			strstr(conf->job_acct_gather_type, "linux");
+	}
 	COPY(site->state_dir, conf->state_save_location);
 	lb_munge_socket(conf->authinfo, site->munge_socket);
 	site->controller_count = MIN(conf->control_cnt, LB_MAX_CONTROLLERS);
@@ -44,6 +53,13 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 		COPY(site->controllers[c], conf->control_addr[c]);
 	slurm_free_ctl_conf(conf);
 	return 0;
+}
+
+static bool _is_absent(uint32_t state)
+{
+	return (state & NODE_STATE_BASE) == NODE_STATE_DOWN ||
+	       (state & NODE_STATE_BASE) == NODE_STATE_FUTURE ||
+	       state & (NODE_STATE_NO_RESPOND | NODE_STATE_POWERED_DOWN);
 }
 
 int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err)
@@ -56,12 +72,15 @@ int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err)
 	for (uint32_t n = 0; n < nodes->record_count && !rc; n++) {
 		const node_info_t *node = &nodes->node_array[n];
 
-		if (node->name && *node->name)
-			rc = lb_roster_add(
-				empty, node->name,
-				node->node_addr ? node->node_addr : node->name,
-				node->node_hostname ? node->node_hostname
-						    : node->name);
+		if (!node->name || !*node->name)
+			continue;
+		rc = lb_roster_add(
+			empty, node->name,
+			node->node_addr ? node->node_addr : node->name,
+			node->node_hostname ? node->node_hostname : node->name);
+		if (!rc)
+			empty->members[empty->count - 1]->absent =
+				_is_absent(node->node_state);
 	}
 	slurm_free_node_info_msg(nodes);
 	if (rc) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The cluster as the running slurmctld has it. Only site.c calls libslurm. */
+/* The cluster as the running slurmctld has it. */
 
 #ifndef LBHOA_DAEMON_SITE_H
 #define LBHOA_DAEMON_SITE_H
@@ -17,6 +17,7 @@ typedef struct {
 	unsigned controller_count;
 	uid_t slurm_uid;
 	bool private_nodes;
+	bool gathers, linux_gather; /* JobAcctGatherType: any, and that one */
 } lb_site_t;
 
 /*

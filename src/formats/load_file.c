@@ -6,8 +6,8 @@
  *   n1 other=0.25,1800000000.5,35 speed=2,1799990000,604800 bench=412.5,1
  *   end
  *
- * A measure has its value, time and life. Fields may be added to any line
- * without a new version.
+ * A measure, and a "used_" figure of accounting, has its value, time and life.
+ * Fields may be added to any line without a new version.
  */
 
 #include "formats/load_file.h"
@@ -22,10 +22,24 @@
 /* No node has this line, since each has a field after its name. */
 #define LAST_LINE "end\n"
 #define TIME_DECIMALS 3
+#define USAGE_DECIMALS 3
 #define MAX_NAME_BYTES 256
 #define MAX_NODES 500000
 #define USUAL_LINE_BYTES 320
 #define LEAST_LINE_BYTES 2
+
+static const char *const usage_keys[LB_USAGE_COUNT] = {
+	[LB_USED_CPUS] = " used_cpus=",
+	[LB_USED_MB] = " used_mb=",
+	[LB_USED_FILE_BPS] = " used_files=",
+	[LB_USED_PACKETS] = " used_packets=",
+	[LB_USED_NET_BPS] = " used_net="};
+
+static void _put_times(lb_pen_t *pen, const lb_sample_t *sample)
+{
+	lb_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
+	lb_put_field(pen, ",", sample->life_sec, TIME_DECIMALS);
+}
 
 static void _put_node(lb_pen_t *pen, const lb_measured_node_t *node)
 {
@@ -34,9 +48,16 @@ static void _put_node(lb_pen_t *pen, const lb_measured_node_t *node)
 		const lb_sample_t *sample = &node->of[m];
 
 		if (sample->life_sec > 0 &&
-		    lb_put_measure(pen, m, sample->value)) {
-			lb_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
-			lb_put_field(pen, ",", sample->life_sec, TIME_DECIMALS);
+		    lb_put_measure(pen, m, sample->value))
+			_put_times(pen, sample);
+	}
+	for (lb_usage_kind_t u = 0; u < LB_USAGE_COUNT; u++) {
+		const lb_sample_t *sample = &node->usage.of[u];
+
+		if (sample->life_sec > 0 && sample->value >= 0) {
+			lb_put_field(pen, usage_keys[u], sample->value,
+				     USAGE_DECIMALS);
+			_put_times(pen, sample);
 		}
 	}
 	if (node->bench_speed > 0) {
@@ -91,6 +112,14 @@ static bool _take_field(lb_cursor_t *cursor, lb_measured_node_t *node)
 		       node->bench_confidence <= 1;
 	if (lb_take(cursor, " sent="))
 		return _take_positive(cursor, &node->sent_sec);
+	for (lb_usage_kind_t u = 0; u < LB_USAGE_COUNT; u++) {
+		lb_sample_t *sample = &node->usage.of[u];
+
+		if (lb_take(cursor, usage_keys[u]))
+			return _take_positive(cursor, &sample->value) &&
+			       _take_next(cursor, &sample->at_sec) &&
+			       _take_next(cursor, &sample->life_sec);
+	}
 	return lb_skip_field(cursor);
 }
 

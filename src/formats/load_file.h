@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What the agents have measured, in the flat file that lbhoad replaces
- * atomically and select/adaptive reads. Links only libc and libm.
+ * What the agents and Slurm's accounting have measured, in the flat file that
+ * lbhoad replaces atomically and select/adaptive reads. Links only libc and
+ * libm.
  */
 
 #ifndef LBHOA_FORMATS_LOAD_FILE_H
@@ -12,6 +13,7 @@
 #include "core/error.h"
 #include "core/knowledge/load.h"
 #include "core/knowledge/measures.h"
+#include "core/knowledge/usage.h"
 
 /* In StateSaveLocation, where a backup controller finds it too. */
 #define LB_LOAD_FILE "lbhoa.load"
@@ -24,6 +26,7 @@ typedef struct {
 	/* What lbhoad needs to resume; 0 if there is none. */
 	double bench_speed, bench_confidence; /* behind of[LB_CORE_SPEED] */
 	double sent_sec; /* of the last report, by the node's clock */
+	lb_usage_t usage;
 } lb_measured_node_t;
 
 /* One block of memory when parsed: free() releases it. */

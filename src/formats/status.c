@@ -27,6 +27,15 @@ static const char *const figure_keys[LB_QUANTITY_COUNT] = {
 	[LB_SPEED] = " speed=",
 	[LB_BANDWIDTH_BPS] = " bps="};
 
+static void _put_optional(lb_pen_t *pen, const char *key,
+			  const lb_sample_t *sample)
+{
+	if (sample->at_sec > 0) {
+		lb_put_field(pen, key, sample->value, 0);
+		lb_put_field(pen, ",", sample->at_sec, TIME_DECIMALS);
+	}
+}
+
 static void _put_node(lb_pen_t *pen, const lb_node_status_t *node)
 {
 	lb_put_clean(pen, *node->name ? node->name : "?",
@@ -51,6 +60,8 @@ static void _put_node(lb_pen_t *pen, const lb_node_status_t *node)
 	lb_put(pen, lb_class_name(node->net_class));
 	lb_put_field(pen, " rise=", node->rise_busy, DECIMALS);
 	lb_put_field(pen, ",", node->rise_sec, TIME_DECIMALS);
+	_put_optional(pen, " watts=", &node->watts);
+	_put_optional(pen, " files=", &node->file_bps);
 	lb_put(pen, "\n");
 }
 
@@ -101,6 +112,13 @@ static bool _class(lb_cursor_t *cursor, const char *lead, lb_class_t *value)
 	return false;
 }
 
+static bool _optional(lb_cursor_t *cursor, const char *key, lb_sample_t *sample)
+{
+	return !lb_take(cursor, key) ||
+	       (lb_take_number(cursor, &sample->value) &&
+		_number(cursor, ",", &sample->at_sec));
+}
+
 static bool _end_line(lb_cursor_t *cursor)
 {
 	if (lb_take(cursor, " "))
@@ -131,7 +149,10 @@ static bool _take_node(lb_cursor_t *cursor, lb_node_status_t *node)
 	       _class(cursor, " classes=", &node->cpu_class) &&
 	       _class(cursor, ",", &node->net_class) &&
 	       _number(cursor, " rise=", &node->rise_busy) &&
-	       _number(cursor, ",", &node->rise_sec) && _end_line(cursor);
+	       _number(cursor, ",", &node->rise_sec) &&
+	       _optional(cursor, " watts=", &node->watts) &&
+	       _optional(cursor, " files=", &node->file_bps) &&
+	       _end_line(cursor);
 }
 
 static int _fail_line(lb_error_t *err, size_t line)

@@ -28,6 +28,8 @@ typedef struct {
 	lb_class_t cpu_class, net_class;
 	/* When its calendar next rises, and to what share; 0 and 0 if never. */
 	double rise_sec, rise_busy;
+	/* From accounting; at_sec is 0 without a reading. No life is stored. */
+	lb_sample_t watts, file_bps;
 } lb_node_status_t;
 
 typedef struct {

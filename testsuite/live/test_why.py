@@ -261,14 +261,34 @@ def test_nodes(cluster):
     }
 
 
-def test_nodes_refuses_a_table_that_it_cannot_trust(cluster):
-    slurm = cluster(nodes=[Node("n1")])
+def frozen_table(slurm):
+    """The path of the plugin's table, which it will not write again."""
     slurm.wait_for(lambda: nodes(slurm))
     path = slurm.root / "state/lbhoa.nodes"
     # The plugin drafts each table under this name, and now cannot.
     slurm.wait_for(
         lambda: not slurm.run("mkdir", f"{path}.new", check=False).returncode
     )
+    return path
+
+
+def test_nodes_tells_what_was_learned(cluster):
+    slurm = cluster(nodes=[Node("n1")])
+    path = frozen_table(slurm)
+    good = path.read_text()
+    for source, shown in ("slowdown", "0.4 (slow)"), ("history", "0.4 (history)"):
+        text = re.sub(r"speed=[^, ]+,\w+", f"speed=0.4,{source}", good)
+        path.write_text(re.sub(r"busy=[^, ]+,\w+", "busy=0.5,week", text))
+        row = slurm.run("lbhoa", "nodes").stdout.splitlines()[1]
+        _, speed, _, load, _, load_source, *_ = re.split("  +", row)
+        assert (speed, load, load_source) == (shown, "50%", "week")
+        node = nodes(slurm)["n1"]
+        assert (node["speed"]["source"], node["slow"]) == (source, "slow" in shown)
+
+
+def test_nodes_refuses_a_table_that_it_cannot_trust(cluster):
+    slurm = cluster(nodes=[Node("n1")])
+    path = frozen_table(slurm)
     good = path.read_text()
     for text, message in [
         (re.sub(r"written=\S+", "written=1000", good), "is stale"),

@@ -56,6 +56,10 @@ static char *random_file(lb_measured_node_t nodes[NODES])
 				nodes[n].of[m] = (lb_sample_t){
 					random_value(m), 1.8e9 + drand48(),
 					1 + 100 * drand48()};
+		for (lb_usage_kind_t u = 0; u < LB_USAGE_COUNT; u++)
+			if (lrand48() % 2)
+				nodes[n].usage.of[u] = (lb_sample_t){
+					(double) lrand48() / 8, 1.8e9, 15};
 	}
 	return lb_load_file_format(&(lb_load_file_t){nodes, NODES});
 }
@@ -162,6 +166,13 @@ START_TEST(damaged_reports_are_refused_or_in_range)
 }
 END_TEST
 
+static void assert_same_sample(lb_sample_t a, lb_sample_t b)
+{
+	ck_assert(fabs(a.value - b.value) < 1e-6 &&
+		  fabs(a.at_sec - b.at_sec) < 1e-3 &&
+		  fabs(a.life_sec - b.life_sec) < 1e-3);
+}
+
 START_TEST(load_files_round_trip)
 {
 	srand48(3);
@@ -183,13 +194,11 @@ START_TEST(load_files_round_trip)
 					       in->bench_confidence) +
 					  fabs(out->sent_sec - in->sent_sec) <
 				  3e-6);
-			for (lb_measure_t m = 0; m < LB_MEASURE_COUNT; m++) {
-				lb_sample_t a = in->of[m], b = out->of[m];
-
-				ck_assert(fabs(a.value - b.value) < 1e-6 &&
-					  fabs(a.at_sec - b.at_sec) < 1e-3 &&
-					  fabs(a.life_sec - b.life_sec) < 1e-3);
-			}
+			for (lb_measure_t m = 0; m < LB_MEASURE_COUNT; m++)
+				assert_same_sample(in->of[m], out->of[m]);
+			for (lb_usage_kind_t u = 0; u < LB_USAGE_COUNT; u++)
+				assert_same_sample(in->usage.of[u],
+						   out->usage.of[u]);
 		}
 		ck_assert(!lb_load_file_node(file, "n3"));
 		free(file);
@@ -205,6 +214,8 @@ START_TEST(load_files_skip_new_fields_and_name_faults)
 		{"lbhoa load format 2 nodes=0\nend\n", "format 2"},
 		{HEAD "1\nn1 jobs=1,2,3\n", "cut short"},
 		{HEAD "1\nn1 speed=0,2,3\nend\n", "line 2"},
+		{HEAD "1\nn1 used_mb=-1,2,3\nend\n", "line 2"},
+		{HEAD "1\nn1 used_net=1,2\nend\n", "line 2"},
 		{HEAD "2\nn1\nn1\nend\n", "line 3 is out of order"},
 		{HEAD "1\nn1\nn2\nend\n", "more nodes"},
 		{HEAD "4000000000\nn1\nend\n", "too many"}};

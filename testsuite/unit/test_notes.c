@@ -296,6 +296,12 @@ static char *random_table(lb_status_t *status, size_t node_count)
 		node->net_class = below(LB_HEAVY + 1);
 		node->rise_sec = CHRISTMAS_SEC + below(9999);
 		node->rise_busy = below(101) / 100.0;
+		if (below(2))
+			node->watts =
+				(lb_sample_t){below(900), CHRISTMAS_SEC, 0};
+		if (below(2))
+			node->file_bps =
+				(lb_sample_t){below(9) * 1e9, CHRISTMAS_SEC, 0};
 	}
 	return lb_status_format(status);
 }

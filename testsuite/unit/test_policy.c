@@ -115,6 +115,8 @@ static lb_node_state_t random_node(const lb_outlook_t *outlooks)
 	node.charged_mb = 1000ULL * below(3);
 	node.charged_net_jobs = below(2);
 	node.asleep = !below(8);
+	node.power_level = below(3);
+	node.file_level = below(2);
 	node.figures[LB_BUSY].value = below(2) * below(11) / 10.0;
 	node.figures[LB_AVAIL_MB].value = 1000.0 * below(5);
 	node.figures[LB_AVAIL_MB].source =
@@ -398,6 +400,49 @@ START_TEST(test_each_heuristic_ranks_on_what_is_left)
 	ck_assert_double_eq(lb_node_merit(&node, &query).value, 2000);
 }
 
+static int order(const lb_node_state_t *a, const lb_node_state_t *b,
+		 lb_heuristic_t heuristic)
+{
+	lb_query_t query = {&defaults, heuristic, .cpus = 1};
+	lb_rank_t first = lb_node_rank(a, &query);
+	lb_rank_t second = lb_node_rank(b, &query);
+
+	return lb_compare_ranks(&first, &second);
+}
+
+START_TEST(test_power_breaks_only_ties)
+{
+	lb_node_state_t frugal = idle_node(1e9, 0), hungry = frugal;
+	lb_node_state_t unknown = frugal, changed;
+
+	frugal.power_level = 40;
+	hungry.power_level = 50;
+	/* Light load is noise, and leaves the tie. */
+	frugal.figures[LB_BUSY].value = 0.03;
+	ck_assert_int_lt(order(&frugal, &hungry, _i), 0);
+	ck_assert_int_lt(order(&hungry, &unknown, _i), 0);
+	changed = frugal;
+	changed.weight++;
+	ck_assert_int_gt(order(&changed, &hungry, _i), 0);
+	changed = frugal;
+	changed.figures[LB_BUSY].value = 0.3;
+	ck_assert_int_gt(order(&changed, &hungry, _i), 0);
+	changed = frugal;
+	changed.held_cpus = 1;
+	ck_assert_int_gt(order(&changed, &hungry, _i), 0);
+}
+
+START_TEST(test_file_traffic_breaks_ties_for_net_jobs_only)
+{
+	lb_node_state_t quiet = idle_node(1e9, 0), reading = quiet;
+
+	reading.file_level = 2;
+	ck_assert_int_lt(order(&quiet, &reading, LB_HEURISTIC_NET), 0);
+	ck_assert_int_eq(order(&quiet, &reading, LB_HEURISTIC_CPU), 0);
+	quiet.figures[LB_NET_USED].value = 0.1;
+	ck_assert_int_gt(order(&quiet, &reading, LB_HEURISTIC_NET), 0);
+}
+
 int main(void)
 {
 	TCase *cases = tcase_create("policy");
@@ -422,5 +467,8 @@ int main(void)
 		cases,
 		test_weight_decides_among_nodes_that_a_calendar_leaves_nothing);
 	tcase_add_test(cases, test_each_heuristic_ranks_on_what_is_left);
+	tcase_add_loop_test(cases, test_power_breaks_only_ties,
+			    LB_HEURISTIC_CPU, LB_HEURISTIC_NET + 1);
+	tcase_add_test(cases, test_file_traffic_breaks_ties_for_net_jobs_only);
 	return run_suite("policy", cases);
 }

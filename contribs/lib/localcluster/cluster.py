@@ -143,3 +143,10 @@ class Cluster(Daemons):
         if not self.spec.node(node).host:
             raise ClusterError(f"{node} reports this machine's load: give it a host")
         load.report(self.root, self.spec.node(node), average, free_mb)
+
+    def set_power(self, node: str, watts: int) -> None:
+        """Changes what acct_gather_energy/pm_counters reads on a node with a
+        `host`. With 0 it has no reading."""
+        if not self.spec.node(node).host:
+            raise ClusterError(f"{node} reads this machine's power: give it a host")
+        load.report_power(self.root, self.spec.node(node), watts)

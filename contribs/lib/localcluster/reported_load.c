@@ -2,13 +2,31 @@
 /*
  * Preloaded into a slurmd, so that it reports the load average and the free
  * megabytes that the file $LBHOA_LOAD_FILE holds instead of this machine's.
+ * acct_gather_energy/pm_counters gets its watts from $LBHOA_POWER_FILE.
  */
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
+
+#define PM_COUNTERS "/sys/cray/pm_counters/"
+
+FILE *fopen(const char *path, const char *mode)
+{
+	FILE *(*real)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen");
+	const char *power = getenv("LBHOA_POWER_FILE");
+
+	if (power && !strcmp(path, PM_COUNTERS "power"))
+		return real(power, mode);
+	/* The plugin gives up without joules, and any rising number will do. */
+	if (power && !strcmp(path, PM_COUNTERS "energy"))
+		return real("/proc/uptime", mode);
+	return real(path, mode);
+}
 
 int sysinfo(struct sysinfo *info)
 {

@@ -6,6 +6,18 @@
 #include "cli/nodes/print.h"
 #include "cli/report.h"
 
+static void add_reading(json_object *object, const char *key,
+			const lb_sample_t *sample, double now_sec)
+{
+	json_object *group = lb_json_group(object, key, sample->at_sec > 0);
+
+	if (!group)
+		return;
+	lb_json_number(group, "value", sample->value);
+	lb_json_source(group, LB_LOAD_ACCOUNTING,
+		       fmax(now_sec - sample->at_sec, 0));
+}
+
 static json_object *new_node(const lb_node_status_t *node, double now_sec)
 {
 	static const char *const keys[LB_QUANTITY_COUNT] = {
@@ -18,6 +30,8 @@ static json_object *new_node(const lb_node_status_t *node, double now_sec)
 
 	lb_json_text(object, "name", node->name);
 	lb_json_flag(object, "asleep", node->asleep);
+	lb_json_flag(object, "slow",
+		     node->figures[LB_SPEED].source == LB_FROM_SLOWDOWN);
 	lb_json_number(object, "cpus", node->cpus);
 	lb_json_number(object, "allowed_cpus", node->allowed_cpus);
 	lb_json_number(object, "held_cpus", node->held_cpus);
@@ -32,6 +46,8 @@ static json_object *new_node(const lb_node_status_t *node, double now_sec)
 				       ? fmax(now_sec - figure->at_sec, 0)
 				       : NAN);
 	}
+	add_reading(object, "watts", &node->watts, now_sec);
+	add_reading(object, "file_bps", &node->file_bps, now_sec);
 	lb_json_number(object, "effective_speed", node->effective_speed);
 	lb_json_text(object, "class", lb_class_name(node->cpu_class));
 	lb_json_text(object, "network_class", lb_class_name(node->net_class));

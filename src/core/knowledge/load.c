@@ -4,20 +4,37 @@
 
 #include <math.h>
 
+bool lb_is_live(const lb_sample_t *sample, double now_sec)
+{
+	/* A clock that steps back must not make a sample immortal. */
+	return fabs(now_sec - sample->at_sec) < sample->life_sec;
+}
+
+static bool _is_worse(lb_quantity_t quantity, double value, double other)
+{
+	return quantity == LB_AVAIL_MB ? value < other : value > other;
+}
+
 lb_figure_t lb_believe(const lb_load_sources_t *trusted,
 		       const lb_reading_t readings[LB_LOAD_SOURCE_COUNT],
 		       lb_quantity_t quantity, double now_sec)
 {
+	lb_figure_t figure = {.source = LB_FROM_NOWHERE};
+
 	for (unsigned s = 0; s < trusted->count; s++) {
 		lb_load_source_t source = trusted->order[s];
 		const lb_sample_t *sample = &readings[source].of[quantity];
 
-		/* A clock that steps back must not make a sample immortal. */
-		if (fabs(now_sec - sample->at_sec) < sample->life_sec)
-			return (lb_figure_t){sample->value, sample->at_sec,
-					     source};
+		if (!lb_is_live(sample, now_sec))
+			continue;
+		if (figure.source == LB_FROM_NOWHERE ||
+		    _is_worse(quantity, sample->value, figure.value))
+			figure = (lb_figure_t){sample->value, sample->at_sec,
+					       source};
+		if (source != LB_LOAD_ACCOUNTING)
+			break;
 	}
-	return (lb_figure_t){.source = LB_FROM_NOWHERE};
+	return figure;
 }
 
 bool lb_trusts(const lb_load_sources_t *trusted, lb_load_source_t source)

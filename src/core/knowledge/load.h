@@ -56,7 +56,12 @@ typedef struct {
 	lb_load_source_t source;
 } lb_figure_t;
 
-/* From the most trusted source with a live sample; else 0, LB_FROM_NOWHERE. */
+bool lb_is_live(const lb_sample_t *sample, double now_sec);
+
+/*
+ * From the most trusted source with a live sample; else 0, LB_FROM_NOWHERE.
+ * Accounting sees only jobs, so it yields to a next source that says worse.
+ */
 lb_figure_t lb_believe(const lb_load_sources_t *trusted,
 		       const lb_reading_t readings[LB_LOAD_SOURCE_COUNT],
 		       lb_quantity_t quantity, double now_sec);

@@ -9,6 +9,11 @@
 #define TIER_ASLEEP ((uint64_t) 1 << 33)
 #define TIER_NET_HEAVY ((uint64_t) 1 << 34)
 
+static bool _same_sample(const lb_sample_t *a, const lb_sample_t *b)
+{
+	return a->value == b->value && a->at_sec == b->at_sec;
+}
+
 bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b)
 {
 	for (int q = 0; q < LB_QUANTITY_COUNT; q++)
@@ -21,7 +26,11 @@ bool lb_same_state(const lb_node_state_t *a, const lb_node_state_t *b)
 	       a->outlook == b->outlook && a->asleep == b->asleep &&
 	       a->unallocated_mb == b->unallocated_mb &&
 	       a->charged_mb == b->charged_mb &&
-	       a->charged_net_jobs == b->charged_net_jobs;
+	       a->charged_net_jobs == b->charged_net_jobs &&
+	       _same_sample(&a->watts, &b->watts) &&
+	       _same_sample(&a->file_bps, &b->file_bps) &&
+	       a->power_level == b->power_level &&
+	       a->file_level == b->file_level;
 }
 
 double lb_busy_ahead(const lb_outlook_t *outlook, const lb_query_t *query)
@@ -171,8 +180,17 @@ lb_node_rank_under(const lb_node_state_t *node, const lb_query_t *query,
 	lb_figure_t busy = _busy(node, ahead);
 	lb_rank_t rank = {.tier = _tier(node, query),
 			  .cost = -_merit(node, query, busy).value,
-			  .weight = node->weight};
+			  .weight = node->weight,
+			  .power = UINT16_MAX};
 
+	if (query->heuristic == LB_HEURISTIC_NET)
+		rank.files = node->file_level;
+	if (node->power_level) {
+		rank.power = node->power_level;
+		/* Otherwise its noise would leave no tie for power to break. */
+		if (lb_classify(&query->policy->cpu, busy.value) == LB_LIGHT)
+			busy.value = 0;
+	}
 	if (node->cpus)
 		rank.used = (float) (busy.value +
 				     (double) node->held_cpus / node->cpus);

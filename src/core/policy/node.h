@@ -17,6 +17,9 @@ typedef struct {
 	uint64_t charged_mb;	   /* not yet in LB_AVAIL_MB */
 	uint32_t charged_net_jobs; /* not yet in LB_NET_USED */
 	bool asleep;
+	/* These break ties, by their levels (levels.h). 0 without a reading. */
+	lb_sample_t watts, file_bps;
+	uint16_t power_level, file_level;
 } lb_node_state_t;
 
 /* Which load limits a job. */
@@ -41,12 +44,17 @@ typedef struct {
 	uint64_t seed; /* for LB_HEURISTIC_RANDOM */
 } lb_query_t;
 
-/* Ranks a node: the lesser goes first, field by field. */
-typedef struct {
+/*
+ * Ranks a node: the lesser goes first, field by field. It is packed so that a
+ * node's number fits after it in 32 bytes.
+ */
+typedef struct __attribute__((packed, aligned(4))) {
 	uint64_t tier;
 	double cost; /* the heuristic's figure, negated */
 	uint32_t weight;
-	float used; /* spreads jobs over nodes that are equal otherwise */
+	uint16_t files; /* for network jobs, the file traffic of those there */
+	uint16_t power; /* last of all */
+	float used;	/* spreads jobs over nodes that are equal otherwise */
 } lb_rank_t;
 
 /* From this tier on, a node has no CPU free. */
@@ -86,7 +94,11 @@ static inline int lb_compare_ranks(const lb_rank_t *a, const lb_rank_t *b)
 		return a->cost < b->cost ? -1 : 1;
 	if (a->weight != b->weight)
 		return a->weight < b->weight ? -1 : 1;
-	return (a->used > b->used) - (a->used < b->used);
+	if (a->files != b->files)
+		return a->files < b->files ? -1 : 1;
+	if (a->used != b->used)
+		return a->used < b->used ? -1 : 1;
+	return (a->power > b->power) - (a->power < b->power);
 }
 
 #endif

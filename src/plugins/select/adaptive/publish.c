@@ -24,6 +24,8 @@ static void _describe(lb_node_status_t *status, const lb_node_state_t *state,
 	status->held_cpus = state->held_cpus;
 	status->job_count = state->job_count;
 	status->asleep = state->asleep;
+	status->watts = state->watts;
+	status->file_bps = state->file_bps;
 	memcpy(status->figures, state->figures, sizeof(status->figures));
 	memory.value = MAX(memory.value, 0);
 	status->figures[LB_AVAIL_MB] = memory;

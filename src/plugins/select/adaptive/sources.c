@@ -4,7 +4,9 @@
 
 #include <math.h>
 
+#include "core/knowledge/levels.h"
 #include "core/knowledge/measured.h"
+#include "plugins/select/adaptive/request.h"
 
 #pragma weak node_record_count
 
@@ -23,6 +25,55 @@ static void _read_agent(const lb_sources_t *sources,
 	if (sources->measured)
 		*reading =
 			lb_measured_reading(sources->measured->of, &allocation);
+}
+
+/* After the bandwidth is known. */
+static void _read_accounting(lb_sources_t *sources, const node_record_t *node,
+			     double now_sec, lb_node_state_t *state,
+			     lb_reading_t *reading)
+{
+	lb_history_t *history = &sources->history;
+	lb_tenancy_t tenancy = {.cpus = state->cpus,
+				.held_cpus = history->loadavg.held_cpus,
+				.memory_mb = (double) lb_usable_mb(node),
+				.bandwidth_bps =
+					state->figures[LB_BANDWIDTH_BPS].value,
+				.job_ended_sec = history->job_ended_sec};
+
+	if (!state->job_count)
+		history->empty_sec = now_sec;
+	tenancy.empty_sec = history->empty_sec;
+	if (sources->measured && state->job_count) {
+		lb_usage_t usage =
+			lb_usage_current(&sources->measured->usage, &tenancy);
+
+		*reading = lb_usage_reading(&usage, &tenancy);
+		if (lb_is_live(&usage.of[LB_USED_FILE_BPS], now_sec))
+			state->file_bps = usage.of[LB_USED_FILE_BPS];
+	}
+	state->file_level = history->file_level =
+		lb_file_level(state->file_bps.value, history->file_level);
+}
+
+/* Slurm asks every AcctGatherNodeFreq seconds, and forgets at a reconfigure. */
+static void _read_power(lb_history_t *history, const node_record_t *node,
+			double now_sec, lb_node_state_t *state)
+{
+	const acct_gather_energy_t *energy = node->energy;
+	lb_sample_t *watts = &history->watts;
+
+	if (energy && energy->poll_time)
+		*watts = (lb_sample_t){
+			energy->current_watts < NO_VAL ? energy->current_watts
+						       : 0,
+			(double) energy->poll_time,
+			fmax(SLURM_LIFE_TIMEOUTS *
+				     slurm_conf.acct_gather_node_freq,
+			     SLURM_LEAST_LIFE_SEC)};
+	if (watts->value > 0 && !state->asleep && lb_is_live(watts, now_sec))
+		state->watts = *watts;
+	state->power_level = history->power_level =
+		lb_power_level(state->watts.value, history->power_level);
 }
 
 static void _read_calendar(const lb_outlook_t *outlook, lb_reading_t *reading)
@@ -82,13 +133,21 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 		sources->history.slurm = (lb_reading_t){0};
 	else
 		_read_slurm(sources, node, now_sec, &readings[LB_LOAD_SLURM]);
-	for (int q = 0; q < LB_QUANTITY_COUNT; q++)
-		state->figures[q] = lb_believe(&config->load_sources, readings,
-					       (lb_quantity_t) q, now_sec);
-	_configure(&state->figures[LB_SPEED], sources->config->speed_given,
-		   sources->config->speed);
+	state->figures[LB_BANDWIDTH_BPS] = lb_believe(
+		&config->load_sources, readings, LB_BANDWIDTH_BPS, now_sec);
 	_configure(&state->figures[LB_BANDWIDTH_BPS], bandwidth_bps > 0,
 		   bandwidth_bps > 0 ? bandwidth_bps : DEFAULT_BANDWIDTH_BPS);
+	if (lb_trusts(&config->load_sources, LB_LOAD_ACCOUNTING)) {
+		_read_accounting(sources, node, now_sec, state,
+				 &readings[LB_LOAD_ACCOUNTING]);
+		_read_power(&sources->history, node, now_sec, state);
+	}
+	for (lb_quantity_t q = 0; q < LB_QUANTITY_COUNT; q++)
+		if (q != LB_BANDWIDTH_BPS)
+			state->figures[q] = lb_believe(&config->load_sources,
+						       readings, q, now_sec);
+	_configure(&state->figures[LB_SPEED], sources->config->speed_given,
+		   sources->config->speed);
 	state->outlook = sources->outlook ? sources->outlook : sources->week;
 }
 

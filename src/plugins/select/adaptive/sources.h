@@ -15,6 +15,9 @@ typedef struct {
 	lb_loadavg_t loadavg;
 	lb_reading_t slurm; /* the last that the node reported */
 	double job_ended_sec;
+	double empty_sec;  /* when it was last seen with no job */
+	lb_sample_t watts; /* the last that the node reported */
+	uint16_t power_level, file_level;
 } lb_history_t;
 
 /* What the sources remember of one node. */
@@ -22,12 +25,13 @@ typedef struct {
 	const lb_node_config_t *config;
 	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
 	const lb_outlook_t *week;    /* the same, for the learned one */
-	const lb_measured_node_t *measured; /* NULL if no agent has reported */
+	const lb_measured_node_t *measured; /* NULL if lbhoad knows nothing */
 	lb_history_t history;
 	bool shares_host;
 } lb_sources_t;
 
-/* Fill the state's figures and outlook. Needs the node read lock. */
+/* Fill the state's figures, outlook and tie-breakers. Needs the node read lock.
+ */
 void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 		     const node_record_t *node, double now_sec,
 		     lb_node_state_t *state);

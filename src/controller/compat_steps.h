@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * For lbhoad: what libslurm's answer about a running step holds, which its
+ * public header does not say. Include this first.
+ */
+
+#ifndef LBHOA_CONTROLLER_COMPAT_STEPS_H
+#define LBHOA_CONTROLLER_COMPAT_STEPS_H
+
+#include "config.h"
+
+#include "src/common/slurm_xlator.h"
+
+#include "slurm/slurm.h"
+#include "slurm/slurm_errno.h"
+#include "slurm/slurmdb.h"
+#include "src/common/read_config.h"
+#include "src/common/xstring.h"
+
+#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
+
+#include "src/common/slurm_jobacct_gather.h"
+
+/* jobacct_gather/linux adds the node's counters once for each process. */
+#define LB_NODE_COUNTERS_PER_PROCESS true
+
+#else
+
+#include "src/interfaces/jobacct_gather.h"
+
+#define LB_NODE_COUNTERS_PER_PROCESS false
+
+#endif
+
+/*
+ * Changes this process's copy of slurm.conf. libslurm loads the configured
+ * plugins to route a question and to read its answer. Most need symbols that it
+ * lacks, or end the process at a node that they do not know. A question to one
+ * node needs no route, and reading an answer gathers nothing.
+ */
+static inline void lb_prepare_for_step_answers(void)
+{
+#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
+	xfree(slurm_conf.job_acct_gather_type);
+	slurm_conf.job_acct_gather_type = xstrdup("jobacct_gather/none");
+#endif
+#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 11, 0)
+	xfree(slurm_conf.route_plugin);
+	slurm_conf.route_plugin = xstrdup("route/default");
+#else
+	xfree(slurm_conf.topology_param);
+#endif
+}
+
+#endif

@@ -8,6 +8,10 @@
 
 #include "formats/trace/tres.h"
 
+/* Some versions print Slurm's flag for "each CPU" as part of ReqMem. */
+#define PER_CPU_FLAG_BYTES (0x1p31 * LB_MIB)
+#define PACKET_BYTES 1514 /* a full Ethernet frame */
+
 /* The first that is known. */
 static double either(double a, double b)
 {
@@ -55,6 +59,13 @@ static double memory_mb(const lb_row_t *row, double cpus, double nodes)
 	int per = *text ? tolower((unsigned char) text[strlen(text) - 1]) : 0;
 	double bytes = positive(row->value[LB_F_REQ_MEM]);
 
+	if (bytes >= PER_CPU_FLAG_BYTES) {
+		/* In any unit but M, rounding has lost the rest. */
+		bytes = strpbrk(text, "Mm")
+				? positive(bytes - PER_CPU_FLAG_BYTES)
+				: NAN;
+		per = 'c';
+	}
 	bytes *= per == 'c' ? cpus : per == 'n' ? nodes : 1;
 	if (isnan(bytes))
 		bytes = either(lb_tres_count(row->text[LB_F_ALLOC_TRES], "mem"),
@@ -73,6 +84,14 @@ static double both_ways(const lb_row_t *row, const char *tres)
 {
 	return plus(lb_tres_count(row->text[LB_F_USAGE_IN], tres),
 		    lb_tres_count(row->text[LB_F_USAGE_OUT], tres));
+}
+
+/* The sysfs plugin counts packets, where the others count bytes. */
+static double net_bytes(const lb_row_t *row)
+{
+	double packets = either(both_ways(row, "ic/sysfs"), 0);
+
+	return both_ways(row, "ic/") + packets * (PACKET_BYTES - 1);
 }
 
 /* The Lustre plugin gives MiB, unless the count is too large to be that. */
@@ -108,7 +127,7 @@ static void add_usage(lb_run_t *run, const lb_row_t *row)
 	run->peak_mb = fmax(run->peak_mb, memory / LB_MIB);
 	run->disk_bytes = plus(run->disk_bytes, either(tres_disk, disk));
 	/* Steps that overlap see the same traffic. */
-	run->net_bytes = fmax(run->net_bytes, both_ways(row, "ic/") / repeats);
+	run->net_bytes = fmax(run->net_bytes, net_bytes(row) / repeats);
 	run->file_bytes = fmax(run->file_bytes, file / repeats);
 }
 
@@ -151,8 +170,7 @@ static lb_skip_t read_times(const lb_row_t *row, lb_run_t *run, lb_error_t *err)
 	if (isnan(start) + isnan(end) + isnan(elapsed) > 1)
 		return LB_SKIP_NO_RUN_TIME;
 	elapsed = either(elapsed, fmax(end - start - paused, 0));
-	/* Slurm gives a job that is cancelled as it waits a start at its end.
-	 */
+	/* A job that is cancelled as it waits gets a start at its end. */
 	if (elapsed == 0 && state == LB_RUN_CANCELLED)
 		return LB_SKIP_NOT_STARTED;
 	run->elapsed_sec = elapsed;

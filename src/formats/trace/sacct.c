@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* sacct's rows in their order: titles, headers, and each job before its steps.
- */
+/* sacct's rows in order: titles, headers, and each job before its steps. */
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -40,12 +40,13 @@ enum {
 #define IMPOSSIBLE_KB (4096 * LB_MIB)
 
 #define MAX_SEC 1e11
+#define ROWS_FOR_FILLER 100
 
 typedef struct {
 	lb_sink_t *sink;
 	const char *separators;
 	bool in_table; /* past the titles */
-	bool used_is_kb, asked_is_kb;
+	bool has_cpu, used_is_kb, asked_is_kb;
 	double origin_sec;
 	double whole_job;	       /* the last that was listed whole */
 	double part_job, part_end_sec; /* the last part */
@@ -129,6 +130,29 @@ static bool is_in_kb(const lb_trace_lines_t *lines, const char *separators,
 	return rare * 4 <= known;
 }
 
+/* Some converters fill a measured column with one figure, in place of -1. */
+static bool is_filler(const lb_trace_lines_t *lines, const char *separators,
+		      int column)
+{
+	double row[COLUMNS], first = NAN, first_sec = NAN;
+	bool jobs_differ = false;
+	size_t count = 0;
+
+	for (size_t i = 0; i < lines->head_count; i++) {
+		if (read_row(lines->head[i], separators, row, NULL))
+			continue;
+		if (!count++) {
+			first = row[column];
+			first_sec = row[RUN_TIME];
+		}
+		if (row[column] != first)
+			return false;
+		jobs_differ |= row[RUN_TIME] > 2 * first_sec ||
+			       row[RUN_TIME] < first_sec / 2;
+	}
+	return count >= ROWS_FOR_FILLER && jobs_differ;
+}
+
 static double memory_mb(double kb, bool is_kb)
 {
 	return is_kb && kb > 0 && kb < IMPOSSIBLE_KB ? kb / 1024 : NAN;
@@ -176,7 +200,8 @@ static int visit(reader_t *r, const double *row, double submit_sec)
 	r->part_job = row[JOB];
 	run.memory_mb = cpus * memory_mb(row[ASKED_KB], r->asked_is_kb);
 	/* No processor works for longer than the job runs, rounding aside. */
-	if (row[AVERAGE_CPU] > 0 && row[AVERAGE_CPU] <= 1.1 * row[RUN_TIME] + 2)
+	if (r->has_cpu && row[AVERAGE_CPU] > 0 &&
+	    row[AVERAGE_CPU] <= 1.1 * row[RUN_TIME] + 2)
 		run.cpu_sec = cpus * row[AVERAGE_CPU];
 	if (!isnan(row[USER]))
 		snprintf(user, sizeof(user), "%.0f", row[USER]);
@@ -262,7 +287,9 @@ int lb_swf_read(lb_trace_lines_t *lines, lb_sink_t *sink, lb_error_t *err)
 
 	if (!r.separators)
 		r.separators = " \t";
-	r.used_is_kb = is_in_kb(lines, r.separators, USED_KB);
+	r.has_cpu = !is_filler(lines, r.separators, AVERAGE_CPU);
+	r.used_is_kb = is_in_kb(lines, r.separators, USED_KB) &&
+		       !is_filler(lines, r.separators, USED_KB);
 	r.asked_is_kb = is_in_kb(lines, r.separators, ASKED_KB);
 	while (!lb_sink_is_hopeless(sink, false) &&
 	       (rc = lb_trace_lines_next(lines, &text, err)) > 0)

@@ -22,6 +22,7 @@ include src/core/planner/module.am
 include src/core/knowledge/module.am
 include src/core/learn/module.am
 include src/core/policy/module.am
+include src/core/moves/module.am
 include src/formats/module.am
 include src/formats/config/module.am
 include src/formats/trace/module.am

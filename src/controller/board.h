@@ -12,12 +12,13 @@
 
 #include "controller/job.h"
 #include "controller/settings.h"
+#include "core/moves/moves.h"
 #include "core/planner/cluster.h"
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v2
-#define LB_BOARD_NAME "lbhoa_board_v2"
+#define LB_BOARD lbhoa_board_v3
+#define LB_BOARD_NAME "lbhoa_board_v3"
 
 typedef enum {
 	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */
@@ -85,6 +86,20 @@ typedef struct {
 	/* The same. Drops the nodes on which load allows none of its tasks. */
 	void (*drop_closed)(const job_record_t *job, const lb_demand_t *demand,
 			    bitstr_t *nodes);
+	/*
+	 * The same. Sets all but what lb_move_watch() keeps, on the wall clock.
+	 * Returns false, and sets nothing, if the node table is a later one.
+	 */
+	bool (*read_nodes)(lb_move_node_t *nodes, uint32_t count,
+			   uint64_t generation);
+	/*
+	 * Job and node write locks. The first of these nodes on which stock and
+	 * the caps have room now for a running job, or LB_NO_NODE.
+	 */
+	uint32_t (*first_fit)(const job_record_t *job, const uint32_t *nodes,
+			      uint32_t count);
+	/* No lock. A job has been requeued, with its move in SystemComment. */
+	void (*moved)(void);
 } lb_board_t;
 
 /* NULL if the posting, which may be NULL, says nothing of that array. */

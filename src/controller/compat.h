@@ -19,13 +19,16 @@
 #include "src/common/xstring.h"
 #include "src/slurmctld/job_scheduler.h"
 #include "src/slurmctld/locks.h"
+#include "src/slurmctld/node_scheduler.h"
 #include "src/slurmctld/proc_req.h"
 #include "src/slurmctld/slurmctld.h"
+#include "src/slurmctld/state_save.h"
 
 #if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
 
 #include "src/common/gres.h"
 #include "src/common/select.h"
+#include "src/common/slurm_mcs.h"
 #include "src/common/slurm_topology.h"
 #include "src/plugins/select/cons_common/part_data.h"
 #include "src/slurmctld/acct_policy.h"
@@ -46,6 +49,7 @@ typedef struct {
 #define LB_TEST_TAIL_PARAMS bitstr_t *exc_cores
 #define LB_TEST_TAIL_NAMES exc_cores
 #define LB_TEST_TAIL_ARGS(tail) (tail).exc_cores
+#define LB_EMPTY_TEST_TAIL ((lb_test_tail_t){NULL})
 
 /* A copy of a tail's excluded cores, to add to. */
 typedef struct {
@@ -105,6 +109,7 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 #include "src/common/core_array.h"
 #include "src/common/job_state_reason.h"
 #include "src/interfaces/gres.h"
+#include "src/interfaces/mcs.h"
 #include "src/interfaces/select.h"
 #include "src/plugins/select/cons_tres/part_data.h"
 #include "src/plugins/topology/tree/switch_record.h"
@@ -124,6 +129,7 @@ typedef struct {
 #define LB_TEST_TAIL_PARAMS resv_exc_t *resv_exc, will_run_data_t *will_run
 #define LB_TEST_TAIL_NAMES resv_exc, will_run
 #define LB_TEST_TAIL_ARGS(tail) (tail).resv_exc, (tail).will_run
+#define LB_EMPTY_TEST_TAIL ((lb_test_tail_t){&(resv_exc_t){0}, NULL})
 
 typedef struct {
 	lb_test_tail_t tail;

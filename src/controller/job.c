@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/problem.h"
-#include "formats/note.h"
+#include "formats/move_note.h"
 
 uint32_t lb_array_id(const job_record_t *job)
 {
@@ -105,15 +105,14 @@ static void _format_note(char note[LB_NOTE_BYTES + 1], const char *text)
 	note[length] = '\0';
 }
 
-bool lb_explain(job_record_t *job, const char *text)
+bool lb_replace_comment_part(job_record_t *job, const char *prefix,
+			     const char *note)
 {
 	const char *old = job->system_comment ? job->system_comment : "";
-	const char *start = strstr(old, LB_NOTE_PREFIX);
+	const char *start = strstr(old, prefix);
 	const char *end = start ? strchr(start, ';') : NULL;
-	char note[LB_NOTE_BYTES + 1] = "", *comment = NULL;
+	char *comment = NULL;
 
-	if (*text)
-		_format_note(note, text);
 	if (end)
 		xstrfmtcat(comment, "%.*s%s%s", (int) (start - old), old, note,
 			   end + 1);
@@ -131,18 +130,57 @@ bool lb_explain(job_record_t *job, const char *text)
 	return true;
 }
 
+bool lb_explain(job_record_t *job, const char *text)
+{
+	char note[LB_NOTE_BYTES + 1] = "";
+
+	if (*text)
+		_format_note(note, text);
+	return lb_replace_comment_part(job, LB_NOTE_PREFIX, note);
+}
+
+/* What follows the part that text starts with; text itself if there is none. */
+static const char *_skip_part(const char *text, const char *prefix)
+{
+	const char *end = strchr(text, ';');
+
+	return end && !strncmp(text, prefix, strlen(prefix)) ? end + 1 : text;
+}
+
+static void _keep_part(job_record_t *job, const char *prefix)
+{
+	const char *start = xstrstr(job->system_comment, prefix);
+	const char *end = start ? strchr(start, ';') : NULL;
+
+	if (end && strcspn(start, "'\\") > (size_t) (end - start))
+		xstrfmtcat(job->admin_comment, "%.*s", (int) (end - start + 1),
+			   start);
+}
+
 void lb_keep_explanation(job_record_t *job)
 {
-	const char *start = xstrstr(job->system_comment, LB_NOTE_PREFIX);
-	const char *end = start ? strchr(start, ';') : NULL;
-	const char *old = job->admin_comment;
-	bool ours = old &&
-		    !strncmp(old, LB_NOTE_PREFIX, strlen(LB_NOTE_PREFIX)) &&
-		    strchr(old, ';') == old + strlen(old) - 1;
+	const char *old = job->admin_comment ? job->admin_comment : "";
 
-	if (!slurm_with_slurmdbd() || (old && *old && !ours))
+	if (!slurm_with_slurmdbd() ||
+	    *_skip_part(_skip_part(old, LB_NOTE_PREFIX), LB_MOVE_PREFIX))
 		return;
 	xfree(job->admin_comment);
-	if (end && strcspn(start, "'\\") > (size_t) (end - start))
-		job->admin_comment = xstrndup(start, end - start + 1);
+	_keep_part(job, LB_NOTE_PREFIX);
+	_keep_part(job, LB_MOVE_PREFIX);
+}
+
+/* As get_job_script() does, which needs the job's record and so its lock. */
+lb_hints_t *lb_read_job_hints(const char *state_dir, uint32_t id,
+			      const char *comment, lb_error_t *err)
+{
+	char *path = xstrdup_printf("%s/hash.%u/job.%u/script", state_dir,
+				    id % 10, id);
+	buf_t *script = create_mmap_buf(path);
+	const char *text = script ? get_buf_data(script) : NULL;
+	lb_hints_t *hints = lb_hints_parse(
+		comment, text, text ? strnlen(text, size_buf(script)) : 0, err);
+
+	FREE_NULL_BUFFER(script);
+	xfree(path);
+	return hints;
 }

@@ -50,10 +50,21 @@ int lb_compare_standings(const lb_standing_t *a, const lb_standing_t *b);
  */
 bool lb_explain(job_record_t *job, const char *text);
 
+/* The same for any part of ours, given whole: from its prefix to its ';'. */
+bool lb_replace_comment_part(job_record_t *job, const char *prefix,
+			     const char *note);
+
 /*
  * slurmctld sends AdminComment to accounting, but not SystemComment. So our
- * part is copied there as a job starts, unless the site uses that field.
+ * parts are copied there as a job starts, unless the site uses that field.
  */
 void lb_keep_explanation(job_record_t *job);
+
+/*
+ * As lb_hints_parse(), with the saved script of a job or an array. This one is
+ * file I/O: the caller holds no lock.
+ */
+lb_hints_t *lb_read_job_hints(const char *state_dir, uint32_t id,
+			      const char *comment, lb_error_t *err);
 
 #endif

@@ -79,6 +79,21 @@ static void add_load(json_object *job, const lb_note_t *note)
 	}
 }
 
+static void add_move(json_object *job, const lb_move_note_t *move)
+{
+	json_object *group = lb_json_group(job, "move", move->count);
+
+	if (!group)
+		return;
+	lb_json_text(group, "from", move->left[0]);
+	lb_json_text(group, "to", move->to);
+	lb_json_number(group, "at", move->at_sec);
+	lb_json_number(group, "busy", move->busy);
+	lb_json_number(group, "gain_sec", move->balance.gain_sec);
+	lb_json_number(group, "loss_sec", move->balance.loss_sec);
+	lb_json_number(group, "count", move->count);
+}
+
 static json_object *new_job(const lb_site_t *site, const lb_record_t *record)
 {
 	static const char *const placements[] = {
@@ -87,7 +102,8 @@ static json_object *new_job(const lb_site_t *site, const lb_record_t *record)
 		[LB_PLACED_RANKED] = "type",
 		[LB_PLACED_LEAST_LOADED] = "despite_load",
 		[LB_PLACED_TOPOLOGY] = "topology",
-		[LB_PLACED_PLAN] = "plan"};
+		[LB_PLACED_PLAN] = "plan",
+		[LB_PLACED_MOVE] = "move"};
 	lb_verdict_t verdict = lb_judge(site, record);
 	json_object *job = json_object_new_object();
 
@@ -107,6 +123,7 @@ static json_object *new_job(const lb_site_t *site, const lb_record_t *record)
 	add_choice(job, &verdict.note);
 	lb_json_flag(job, "held_by_load", verdict.held_by_load);
 	add_load(job, &verdict.note);
+	add_move(job, &verdict.move);
 	lb_json_text(job, "reason", record->reason);
 	lb_json_number(job, "expected_start",
 		       record->expected_start ? (double) record->expected_start

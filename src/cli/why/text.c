@@ -123,6 +123,20 @@ static void print_load(const lb_note_t *note)
 		    now ? "allows" : "allowed", note->allowed_cpus, note->cpus);
 }
 
+static void print_move(const lb_move_note_t *move)
+{
+	if (!move->count)
+		return;
+	row("Moved", "at %s from %s, which was %g%% busy, to %s",
+	    lb_time_text(move->at_sec).text, move->left[0], move->busy * 100,
+	    move->to);
+	row("", "as it said move:yes: the restart was to gain %s and cost %s",
+	    lb_span_text(move->balance.gain_sec).text,
+	    lb_span_text(move->balance.loss_sec).text);
+	for (uint32_t m = 1; m < move->count; m++)
+		row("", "and before that from %s", move->left[m]);
+}
+
 static void print_wait(const lb_record_t *record)
 {
 	if (*record->reason)
@@ -145,7 +159,8 @@ static void print_record(const lb_site_t *site, const lb_record_t *record)
 					   "longest delay that the site allows",
 		[LB_PLACED_TOPOLOGY] = "by the site's topology, which comes "
 				       "before the type",
-		[LB_PLACED_PLAN] = "by its array's plan"};
+		[LB_PLACED_PLAN] = "by its array's plan",
+		[LB_PLACED_MOVE] = "by a move"};
 	lb_verdict_t verdict = lb_judge(site, record);
 
 	printf("Job %s (%s): %s", lb_record_label(record).text,
@@ -160,6 +175,7 @@ static void print_record(const lb_site_t *site, const lb_record_t *record)
 		row("Placed", "nowhere: it never started");
 	else if (record->started && !verdict.is_unknown)
 		row("Placed", "not known: accounting has no note for it");
+	print_move(&verdict.move);
 	print_type(&verdict);
 	print_choice(&verdict.note);
 	print_load(&verdict.note);

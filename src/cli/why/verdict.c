@@ -75,6 +75,9 @@ lb_verdict_t lb_judge(const lb_site_t *site, const lb_record_t *record)
 	 */
 	if (record->started && (text || !record->from_accounting))
 		verdict.placed = placement(&verdict);
+	if (lb_move_note_read(record->system_comment, &verdict.move) &&
+	    record->started && !text && !strcmp(record->nodes, verdict.move.to))
+		verdict.placed = LB_PLACED_MOVE;
 	read_comment(record, &verdict);
 	return verdict;
 }

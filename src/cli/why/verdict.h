@@ -5,7 +5,7 @@
 #define LBHOA_CLI_WHY_VERDICT_H
 
 #include "cli/slurm/jobs.h"
-#include "formats/note.h"
+#include "formats/move_note.h"
 
 typedef enum {
 	LB_PLACED_UNKNOWN, /* not started, or its note is lost or unknown */
@@ -15,7 +15,8 @@ typedef enum {
 	LB_PLACED_RANKED,
 	LB_PLACED_LEAST_LOADED,
 	LB_PLACED_TOPOLOGY,
-	LB_PLACED_PLAN
+	LB_PLACED_PLAN,
+	LB_PLACED_MOVE
 } lb_placed_t;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
 	bool type_unused;	  /* the job started without regard to it */
 	bool held_by_load;	  /* now */
 	lb_placed_t placed;
+	lb_move_note_t move; /* count is 0 if it was never moved */
 } lb_verdict_t;
 
 lb_verdict_t lb_judge(const lb_site_t *site, const lb_record_t *record);

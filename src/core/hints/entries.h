@@ -20,6 +20,7 @@ typedef struct {
 
 struct lb_hints {
 	lb_job_type_t type;
+	bool movable;
 	entries_t work, comm;
 };
 

@@ -53,6 +53,7 @@ int lb_hints_check_pairs(const lb_hints_t *hints, const uint32_t *indices,
 lb_job_type_t lb_hints_type(const lb_hints_t *hints);
 bool lb_hints_has_work(const lb_hints_t *hints);
 bool lb_hints_has_comm(const lb_hints_t *hints);
+bool lb_hints_movable(const lb_hints_t *hints);
 
 /*
  * The type in a comment, which may be NULL. Allocates nothing and checks no

@@ -45,7 +45,8 @@ static int read_token(parser_t *parser, const token_t *token)
 		advice = "use a name of up to 64 letters, digits and _.+-";
 		break;
 	case HINT_MOVE:
-		if (span_is(token->value, "yes") || span_is(token->value, "no"))
+		parser->hints->movable = span_is(token->value, "yes");
+		if (parser->hints->movable || span_is(token->value, "no"))
 			return 0;
 		advice = "use move:yes or move:no";
 		break;
@@ -226,4 +227,9 @@ bool lb_hints_has_work(const lb_hints_t *hints)
 bool lb_hints_has_comm(const lb_hints_t *hints)
 {
 	return hints->comm.count > 0;
+}
+
+bool lb_hints_movable(const lb_hints_t *hints)
+{
+	return hints->movable;
 }

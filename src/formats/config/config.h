@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/knowledge/calendar.h"
 #include "core/knowledge/load.h"
+#include "core/moves/moves.h"
 #include "core/policy/rules.h"
 #include "formats/note.h"
 
@@ -54,7 +55,14 @@ typedef struct {
 	unsigned learn;
 	char history_file[1001]; /* empty for the default */
 	uint32_t history_jobs;
+	lb_move_rules_t moves;
 } lb_config_t;
+
+static inline bool lb_config_moves_jobs(const lb_config_t *config)
+{
+	return config->mode == LB_MODE_ENFORCE &&
+	       config->moves.mode == LB_MOVES_YES;
+}
 
 /*
  * What the rules for default types match on. Any may be NULL. partition is the

@@ -25,6 +25,10 @@ const lb_config_t lb_config_defaults = {
 	.history_jobs = 1000000,
 	.daemon_port = LB_DEFAULT_PORT,
 	.switch_rate = 0.5,
+	.moves = {.above = 0.60,
+		  .below = 0.10,
+		  .after_sec = 2 * 60,
+		  .cool_down_sec = 5 * 60},
 };
 
 const lb_node_config_t lb_node_config_defaults = {.speed = 1};
@@ -202,6 +206,27 @@ static bool read_yes_or_no(const char *text, void *field)
 	return place >= 0;
 }
 
+static bool read_moves(const char *text, void *field)
+{
+	static const char *const dry[] = {"dry-run", "dry_run", "dryrun", NULL};
+	lb_move_mode_t *mode = field;
+	bool yes;
+
+	if (read_yes_or_no(text, &yes)) {
+		*mode = yes ? LB_MOVES_YES : LB_MOVES_NO;
+		return true;
+	}
+	*mode = LB_MOVES_DRY_RUN;
+	return lb_find_word(dry, span_of(text)) >= 0;
+}
+
+static bool read_pause_sec(const char *text, void *field)
+{
+	const double *sec = field;
+
+	return read_duration_sec(text, field) && *sec > 0 && isfinite(*sec);
+}
+
 static bool read_threshold(const char *text, void *field)
 {
 	double *share = field;
@@ -234,6 +259,7 @@ static bool read_port(const char *text, void *field)
 #define PER_NODE(name) true, FIELD(lb_node_config_t, name)
 
 #define DURATION "whole minutes, m:s, h:m:s, d-h, d-h:m, d-h:m:s or UNLIMITED"
+#define PAUSE "a time above 0: whole minutes, m:s, h:m:s, d-h, d-h:m or d-h:m:s"
 #define THRESHOLD "a percentage below 100, such as 15 or 12.5; below 1, add %"
 
 const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
@@ -279,6 +305,16 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 	[LB_KEY_HISTORY_JOBS] = {"HistoryJobs", GLOBAL(history_jobs),
 				 read_history_jobs,
 				 "a whole number from 100 to 100000000"},
+	[LB_KEY_MOVES] = {"Moves", GLOBAL(moves.mode), read_moves,
+			  "no, dry-run or yes"},
+	[LB_KEY_MOVE_ABOVE] = {"MoveAbove", GLOBAL(moves.above), read_threshold,
+			       THRESHOLD},
+	[LB_KEY_MOVE_BELOW] = {"MoveBelow", GLOBAL(moves.below), read_threshold,
+			       THRESHOLD},
+	[LB_KEY_MOVE_AFTER] = {"MoveAfter", GLOBAL(moves.after_sec),
+			       read_pause_sec, PAUSE},
+	[LB_KEY_MOVE_COOL_DOWN] = {"MoveCoolDown", GLOBAL(moves.cool_down_sec),
+				   read_pause_sec, PAUSE},
 	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
 			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
 	[LB_KEY_BANDWIDTH] =

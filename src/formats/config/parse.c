@@ -138,6 +138,35 @@ static int check_thresholds(const parser_t *parser,
 			    other.text);
 }
 
+/*
+ * A node that both lost and took jobs would pass them round for ever: whether
+ * it took them by a move, or by placement, which takes light load for none.
+ */
+static int settle_moves(const parser_t *parser, lb_error_t *err)
+{
+	const lb_thresholds_t *cpu = &parser->config->policy.cpu;
+	lb_move_rules_t *moves = &parser->config->moves;
+	lb_key_id_t above = LB_KEY_MOVE_ABOVE, below = LB_KEY_MOVE_BELOW;
+	lb_error_t cause;
+
+	if (!parser->set_on[above]) {
+		moves->above = cpu->heavy;
+		above = LB_KEY_CPU_HEAVY;
+	}
+	if (!parser->set_on[below]) {
+		moves->below = cpu->light;
+		below = LB_KEY_CPU_LIGHT;
+	}
+	if (check_thresholds(parser,
+			     &(lb_thresholds_t){moves->below, moves->above},
+			     below, above, &cause) ||
+	    check_thresholds(parser,
+			     &(lb_thresholds_t){cpu->light, moves->above},
+			     LB_KEY_CPU_LIGHT, above, &cause))
+		return lb_fail(err, "%s, or moves would loop", cause.text);
+	return 0;
+}
+
 static int read_lines(parser_t *parser, lb_lines_t *lines, lb_error_t *err)
 {
 	const lb_policy_t *policy = &parser->config->policy;
@@ -151,6 +180,7 @@ static int read_lines(parser_t *parser, lb_lines_t *lines, lb_error_t *err)
 			     LB_KEY_CPU_HEAVY, err) ||
 	    check_thresholds(parser, &policy->net, LB_KEY_NET_LIGHT,
 			     LB_KEY_NET_HEAVY, err) ||
+	    settle_moves(parser, err) ||
 	    lb_link_lines_merge(&parser->link_lines, parser->config, err))
 		return -1;
 	return lb_node_lines_merge(&parser->node_lines, parser->config, err);

@@ -101,6 +101,7 @@ double lb_round_run(lb_planner_t *planner, bool for_news)
 
 	next_sec = lb_ask_for_pass(&planner->passes, &planner->tracker,
 				   &snapshot, plans.posting);
+	lb_mover_run(&planner->mover, board, &planner->tracker, &snapshot);
 	if (plans.posting->planning)
 		next_sec = fmin(next_sec, planner->review_due_sec);
 	if (!board)
@@ -149,6 +150,7 @@ void lb_round_finish(lb_planner_t *planner)
 {
 	_withdraw(planner);
 	lb_tracker_clear(&planner->tracker);
+	lb_mover_clear(&planner->mover);
 	lb_wiring_clear(&planner->wiring);
 	lb_settings_release(planner->settings);
 	xfree(planner->completing_since_sec);

@@ -8,6 +8,7 @@
 #ifndef LBHOA_SCHED_ROUND_H
 #define LBHOA_SCHED_ROUND_H
 
+#include "plugins/sched/lbhoa/mover.h"
 #include "plugins/sched/lbhoa/passes.h"
 
 /* Plans outlive a silent planner by this long. */
@@ -22,6 +23,7 @@ typedef struct {
 	lb_posting_t *posting;	 /* the one on the board */
 	lb_tracker_t tracker;
 	lb_passes_t passes;
+	lb_mover_t mover;
 	lb_wiring_t wiring;
 	double review_due_sec;
 

@@ -205,24 +205,6 @@ static uint32_t *_list_indices(const lb_tracked_t *tracked,
 	return indices;
 }
 
-/* As get_job_script() does, which needs the job's record and so its lock. */
-static lb_hints_t *_parse_hints(const lb_tracked_t *tracked,
-				const lb_snapshot_t *snapshot, lb_error_t *err)
-{
-	char *path =
-		xstrdup_printf("%s/hash.%u/job.%u/script", snapshot->state_dir,
-			       tracked->id % 10, tracked->id);
-	buf_t *script = create_mmap_buf(path);
-	const char *text = script ? get_buf_data(script) : NULL;
-	lb_hints_t *hints =
-		lb_hints_parse(tracked->comment, text,
-			       text ? strnlen(text, size_buf(script)) : 0, err);
-
-	FREE_NULL_BUFFER(script);
-	xfree(path);
-	return hints;
-}
-
 static int _build_array(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 			const lb_hints_t *hints, bool keep, lb_error_t *err)
 {
@@ -262,7 +244,8 @@ void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 	_forget_hints(tracked);
 	tracked->read = true;
 	tracked->comment = xstrdup(tracked->seen->comment);
-	hints = _parse_hints(tracked, snapshot, &err);
+	hints = lb_read_job_hints(snapshot->state_dir, tracked->id,
+				  tracked->comment, &err);
 	tracked->hinted =
 		hints && (lb_hints_has_work(hints) || lb_hints_has_comm(hints));
 	tracked->type = hints ? lb_hints_type(hints) : LB_TYPE_NONE;

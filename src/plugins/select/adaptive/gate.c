@@ -2,6 +2,7 @@
 
 #include "plugins/select/adaptive/gate.h"
 
+#include "plugins/select/adaptive/moving.h"
 #include "plugins/select/adaptive/notices.h"
 #include "plugins/select/adaptive/place.h"
 #include "plugins/select/adaptive/steer.h"
@@ -158,7 +159,10 @@ int lb_gate_test(const lb_test_t *test)
 	bool meta = lb_is_meta_record(test->job);
 	lb_guidance_t guidance = {0};
 	lb_notice_t *notice;
+	int rc;
 
+	if (lb_moving_test(test, &rc))
+		return rc;
 	if (meta && run_now && lb_notices_planner_starting() &&
 	    lb_notices_await(array_id))
 		return ESLURM_NODES_BUSY;

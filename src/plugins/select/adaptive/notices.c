@@ -6,7 +6,10 @@
 #include <sys/eventfd.h>
 
 #include "plugins/select/adaptive/for_planner.h"
+#include "plugins/select/adaptive/moving.h"
 #include "system/clock.h"
+
+#pragma weak node_record_count
 
 #define FIRST_PLAN_WAIT_SEC 1.0
 /* Past this many, the planner takes the times from the job records. */
@@ -94,13 +97,24 @@ static void _keep_until(double until_sec)
 	kept_until_sec = until_sec;
 }
 
+static bool _read_nodes(lb_move_node_t *nodes, uint32_t count, uint64_t known)
+{
+	if (known != generation || count != (uint32_t) node_record_count)
+		return false;
+	lb_moving_read_nodes(nodes, count);
+	return true;
+}
+
 const lb_board_t LB_BOARD = {.post = _post,
 			     .has_news = _has_news,
 			     .take_news = _take_news,
 			     .keep_until = _keep_until,
 			     .hold_settings = lb_hold_settings,
 			     .apply_load = lb_apply_load,
-			     .drop_closed = lb_drop_closed};
+			     .drop_closed = lb_drop_closed,
+			     .read_nodes = _read_nodes,
+			     .first_fit = lb_moving_first_fit,
+			     .moved = lb_moving_refresh};
 
 lb_posting_t *lb_notices_posting(bool *outdated)
 {
@@ -186,5 +200,6 @@ void lb_notices_refused(lb_notice_t *notice)
 void lb_notices_nodes_changed(void)
 {
 	generation++;
+	lb_moving_refresh();
 	_wake_planner();
 }

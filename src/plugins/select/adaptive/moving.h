@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * This plugin's part in a move: it finds the job a place, keeps that place
+ * while Slurm holds the job back, and starts it there. All that it goes by is
+ * the job's SystemComment, so a restart changes nothing.
+ */
+
+#ifndef LBHOA_SELECT_MOVING_H
+#define LBHOA_SELECT_MOVING_H
+
+#include "controller/board.h"
+#include "plugins/select/adaptive/cons_tres.h"
+
+/* As controller/board.h describes them. */
+void lb_moving_read_nodes(lb_move_node_t *nodes, uint32_t count);
+uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
+			     uint32_t count);
+
+/* Look again for a move under way. Needs no lock. */
+void lb_moving_refresh(void);
+
+/*
+ * For the job that is moving, answers the test in *rc and returns true. From
+ * any other it takes the target, unless that has room for both.
+ */
+bool lb_moving_test(const lb_test_t *test, int *rc);
+
+#endif

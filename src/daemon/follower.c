@@ -89,6 +89,9 @@ static void _read_config(follower_t *follower, bool announce)
 		pthread_mutex_lock(&daemon->lock);
 		daemon->config = config;
 		daemon->agent_uid = uid;
+		daemon->study_afresh |=
+			announce || !old || old->learn != config->learn;
+		pthread_cond_signal(&daemon->wake_historian);
 		pthread_mutex_unlock(&daemon->lock);
 		lb_config_free(old);
 		eventfd_write(daemon->wake_main_fd, 1);

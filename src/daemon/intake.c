@@ -41,6 +41,9 @@ static void _learn(lb_daemon_t *daemon, lb_member_t *member,
 
 	lb_facts_learn(&member->facts, report->values, report->speed_confidence,
 		       report->next_sec, at_sec);
+	if (!isnan(report->values[LB_OTHER_SHARE]))
+		lb_outside_note(&member->outside,
+				&member->facts.of[LB_OTHER_SHARE].sample);
 	if (!daemon->unpublished || urgent > daemon->urgent)
 		pthread_cond_signal(&daemon->wake_publisher);
 	daemon->unpublished = true;

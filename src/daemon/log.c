@@ -19,6 +19,8 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_PUBLISHED] = "published",
 	[LB_COUNT_ANSWERED] = "answered",
 	[LB_COUNT_POLLED] = "polled",
+	[LB_COUNT_RECORDED] = "recorded",
+	[LB_COUNT_STUDIED] = "studied",
 	[LB_COUNT_OVERSIZED] = "oversized",
 	[LB_COUNT_FORGED] = "forged",
 	[LB_COUNT_EXPIRED] = "expired",
@@ -34,6 +36,8 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_QUERY_DROPPED] = "query_dropped",
 	[LB_COUNT_WRITE_FAILED] = "write_failed",
 	[LB_COUNT_POLL_FAILED] = "poll_failed",
+	[LB_COUNT_HISTORY_FAILED] = "history_failed",
+	[LB_COUNT_NO_SLURMDBD] = "no_slurmdbd",
 	[LB_COUNT_NO_SLURMCTLD] = "no_slurmctld"};
 
 static bool use_json;

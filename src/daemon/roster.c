@@ -91,6 +91,8 @@ void lb_roster_renew(lb_roster_t *roster, lb_roster_t *fresh)
 		member->stamps = old->stamps;
 		member->facts = old->facts;
 		member->speed = old->speed;
+		member->outside = old->outside;
+		member->recalled = old->recalled;
 		member->polled = old->polled;
 		old->polled.steps = (lb_steps_t){0};
 		if (!strcmp(member->node_addr, old->node_addr) &&

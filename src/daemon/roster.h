@@ -11,6 +11,7 @@
 #include "daemon/address.h"
 #include "formats/config/config.h"
 #include "formats/load_file.h"
+#include "history/outside.h"
 
 typedef struct {
 	lb_addresses_t addresses;
@@ -32,6 +33,10 @@ typedef struct {
 	lb_facts_t facts;
 	double speed; /* as last published, or 0 */
 	lb_polled_t polled;
+	lb_outside_t outside;
+	bool recalled; /* the stored diary has been put beneath that */
+	uint32_t cpus;
+	double memory_mb;
 	bool absent; /* Slurm has it as down, silent or powered down */
 } lb_member_t;
 

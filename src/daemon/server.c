@@ -175,6 +175,7 @@ static int _start(server_t *server, lb_error_t *err)
 	pthread_cond_init(&daemon->wake_follower, NULL);
 	pthread_cond_init(&daemon->wake_resolver, NULL);
 	pthread_cond_init(&daemon->wake_publisher, NULL);
+	pthread_cond_init(&daemon->wake_historian, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGHUP);
@@ -189,6 +190,8 @@ static int _start(server_t *server, lb_error_t *err)
 	    (errno = pthread_create(&server->publisher, NULL, lb_publisher_main,
 				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_poller_main, daemon)) ||
+	    (errno = pthread_create(&unjoined, NULL, lb_historian_main,
+				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_resolver_main,
 				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_follower_main, daemon)))

@@ -46,6 +46,9 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 		site->linux_gather =
 			strstr(conf->job_acct_gather_type, "linux");
 	}
+	site->accounting = conf->accounting_storage_type &&
+			   strstr(conf->accounting_storage_type, "slurmdbd");
+	COPY(site->cluster, conf->cluster_name);
 	COPY(site->state_dir, conf->state_save_location);
 	lb_munge_socket(conf->authinfo, site->munge_socket);
 	site->controller_count = MIN(conf->control_cnt, LB_MAX_CONTROLLERS);
@@ -78,9 +81,13 @@ int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err)
 			empty, node->name,
 			node->node_addr ? node->node_addr : node->name,
 			node->node_hostname ? node->node_hostname : node->name);
-		if (!rc)
-			empty->members[empty->count - 1]->absent =
-				_is_absent(node->node_state);
+		if (!rc) {
+			lb_member_t *member = empty->members[empty->count - 1];
+
+			member->absent = _is_absent(node->node_state);
+			member->cpus = node->cpus;
+			member->memory_mb = (double) node->real_memory;
+		}
 	}
 	slurm_free_node_info_msg(nodes);
 	if (rc) {

@@ -11,12 +11,14 @@
 #include "formats/daemon_query.h"
 
 typedef struct {
+	char cluster[256];
 	char state_dir[PATH_MAX];
 	char munge_socket[LB_SOCKET_PATH_BYTES];
 	char controllers[LB_MAX_CONTROLLERS][256]; /* their addresses */
 	unsigned controller_count;
 	uid_t slurm_uid;
 	bool private_nodes;
+	bool accounting;	    /* with slurmdbd */
 	bool gathers, linux_gather; /* JobAcctGatherType: any, and that one */
 } lb_site_t;
 

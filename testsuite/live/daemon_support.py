@@ -72,6 +72,24 @@ class Lbhoad:
         self.signal(signal.SIGUSR1)
         return self.wait_for_event("counts", before)["counts"]
 
+    def study(self):
+        """Has it read slurmdbd and publish lbhoa.learned; returns the counts."""
+        # A turn that is under way may have read too early.
+        for _ in range(2):
+            before = self.counts()["studied"]
+            self.signal(signal.SIGHUP)
+            self.slurm.wait_for(
+                lambda n=before: self.counts()["studied"] > n, what="a study"
+            )
+        return self.counts()
+
+    def wait_for_recorded(self, count):
+        """Until it has stored and taught so many runs since its start."""
+        self.slurm.wait_for(
+            lambda: self.study()["recorded"] >= count, what=f"{count} runs"
+        )
+        self.study()
+
     def sign(self, text, *options, prefix=()):
         munge = ("munge", f"--socket={self.slurm.root}/munge.sock", *options)
         return self.slurm.run(*prefix, *munge, stdin=text).stdout
@@ -84,6 +102,7 @@ class Lbhoad:
             sender.sendto(datagram.encode(), ("127.0.0.1", self.port))
         others = {"published", "no_slurmctld", "query_dropped", "write_failed"}
         others |= {"polled", "poll_failed"}
+        others |= {"recorded", "studied", "history_failed", "no_slurmdbd"}
         (name,) = self.slurm.wait_for(
             lambda: {k for k, v in self.counts().items() if v > before[k]} - others
         )

@@ -128,7 +128,7 @@ def test_job_that_loses_its_target_or_brings_its_load(cluster):
     site.stays(job, "the load came with its last move")
 
 
-def test_moves_are_off_by_default_and_under_advice(cluster):
+def test_moves_are_off_by_default_with_looping_thresholds_and_under_advice(cluster):
     site = Site(cluster, weighted({}, {}), QUICK)
     job = site.start(MOVABLE)
     site.load(n1=100)
@@ -136,6 +136,10 @@ def test_moves_are_off_by_default_and_under_advice(cluster):
     assert "JobId" not in "".join(
         line for line in site.slurm.log().splitlines() if "lbhoa:" in line
     )
+    site.configure("MoveAbove=40 MoveBelow=50\n" + MOVES)
+    site.logged("or moves would loop")
+    site.aged(job, 8)
+    assert site.restarts(job) == 0
     site.configure("Mode=advise Moves=yes\n" + QUICK)
     site.logged(f"dry run: would move JobId={job}")
     assert site.restarts(job) == 0

@@ -113,11 +113,25 @@ END_TEST
 
 START_TEST(guesses_stay_well_within_the_limit)
 {
-	ck_assert_double_eq(lb_move_guess_left(600, 5400), 1200);
-	ck_assert_double_eq(lb_move_guess_left(600, INFINITY), 600);
-	ck_assert_double_eq(lb_move_guess_left(10, 1e7), 70);
-	ck_assert_double_eq(lb_move_guess_left(0, 60), 0);
-	ck_assert_double_eq(lb_move_guess_left(90, 60), 0);
+	ck_assert_double_eq(lb_move_guess_left(600, 0, 5400), 1200);
+	ck_assert_double_eq(lb_move_guess_left(600, 0, INFINITY), 600);
+	ck_assert_double_eq(lb_move_guess_left(10, 0, 1e7), 70);
+	ck_assert_double_eq(lb_move_guess_left(0, 0, 60), 0);
+	ck_assert_double_eq(lb_move_guess_left(90, 0, 60), 0);
+}
+END_TEST
+
+START_TEST(a_job_near_its_forecast_stays_on_either_side_of_it)
+{
+	for (int done_sec = 950; done_sec <= 1050; done_sec++) {
+		double left_sec = lb_move_guess_left(done_sec, 1000, 1e6);
+
+		ck_assert(!pays(job_of(done_sec, left_sec),
+				node_of(1, 1, 1, 0.9), node_of(1, 0, 1, 0)));
+	}
+	ck_assert_double_eq(lb_move_guess_left(100, 1000, 1e6), 900);
+	ck_assert_double_eq(lb_move_guess_left(3000, 1000, 1e6), 2000);
+	ck_assert_double_eq(lb_move_guess_left(3000, 1000, 3000), 0);
 }
 END_TEST
 
@@ -276,6 +290,8 @@ int main(void)
 	tcase_add_test(cases, each_thing_that_keeps_a_job_where_it_is);
 	tcase_add_test(cases, work_done_allows_for_the_slow_spell);
 	tcase_add_test(cases, guesses_stay_well_within_the_limit);
+	tcase_add_test(cases,
+		       a_job_near_its_forecast_stays_on_either_side_of_it);
 	tcase_add_test(cases, a_job_is_moved_just_when_it_would_end_sooner);
 	tcase_add_test(cases, no_job_goes_back_or_moves_for_ever);
 	tcase_add_test(cases, the_stored_text_reads_back_among_others);

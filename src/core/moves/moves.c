@@ -71,7 +71,7 @@ double lb_move_work_done(const lb_move_node_t *node, double ran_sec,
 }
 
 /* Halfway, on a scale of ratios, between ending now and using all its limit. */
-double lb_move_guess_left(double done_sec, double limit_sec)
+static double _left_by_limit(double done_sec, double limit_sec)
 {
 	double growth;
 
@@ -81,6 +81,16 @@ double lb_move_guess_left(double done_sec, double limit_sec)
 			 ? UNLIMITED_GROWTH
 			 : fmin(sqrt(limit_sec / done_sec), MOST_GROWTH);
 	return done_sec * (growth - 1);
+}
+
+/* A job that has just passed its forecast is more likely ending than long. */
+double lb_move_guess_left(double done_sec, double whole_sec, double limit_sec)
+{
+	double left_sec = _left_by_limit(done_sec, limit_sec);
+
+	if (whole_sec > done_sec)
+		return whole_sec - done_sec;
+	return whole_sec > 0 ? fmin(done_sec - whole_sec, left_sec) : left_sec;
 }
 
 static double _stay_sec(const lb_move_job_t *job, const lb_move_node_t *node,

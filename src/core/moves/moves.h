@@ -78,10 +78,10 @@ double lb_move_work_done(const lb_move_node_t *node, double ran_sec,
 			 double now_sec);
 
 /*
- * The work left to a job of which nothing else is known. limit_sec is the work
- * that its time limit allows, and may be INFINITY.
+ * The work left to a job. whole_sec is a forecast of all its work, or 0 for
+ * none. limit_sec is the work that its time limit allows, and may be INFINITY.
  */
-double lb_move_guess_left(double done_sec, double limit_sec);
+double lb_move_guess_left(double done_sec, double whole_sec, double limit_sec);
 
 /*
  * Returns whether the move pays: the gain exceeds the loss, and the job would

@@ -109,8 +109,7 @@ static const lb_task_t *_task(const lb_stranded_t *job,
 
 /*
  * The one estimate of the work that a job has left, in seconds on a node of
- * speed 1. job->move.done_sec is set. A forecast that the job has outlived
- * gives way to the guess.
+ * speed 1. job->move.done_sec is set.
  */
 static double _work_left_sec(const lb_stranded_t *job,
 			     const lb_move_node_t *node,
@@ -118,15 +117,13 @@ static double _work_left_sec(const lb_stranded_t *job,
 {
 	const lb_tracked_t *tracked = lb_tracker_find(tracker, job->array_id);
 	const lb_task_t *task = _task(job, tracked);
-	double done_sec = job->move.done_sec, whole_sec = 0;
+	double whole_sec = 0;
 
 	/* Not the planner's own forecast: it takes a slowed task for long. */
 	if (task && lb_estimates_credible(tracked->array))
 		whole_sec =
 			task->work * tracked->array->scale.assumed_sec_per_work;
-	if (whole_sec > done_sec)
-		return whole_sec - done_sec;
-	return lb_move_guess_left(done_sec,
+	return lb_move_guess_left(job->move.done_sec, whole_sec,
 				  job->move.time_limit_sec * node->speed);
 }
 

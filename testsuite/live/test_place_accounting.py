@@ -11,6 +11,7 @@ from place_support import (
     PROMPT,
     believed,
     cancel,
+    equal_nodes,
     lands_on,
     nodes_of,
     start,
@@ -163,3 +164,25 @@ def test_power_breaks_ties(cluster):
     slurm.reconfigure(lbhoa_conf="LoadSources=accounting\nNodeName=n1 Speed=1.1\n")
     wait_for_nodes(slurm)
     assert lands_on(slurm, cpu) == "n1"
+
+
+def test_file_traffic_breaks_ties_without_slurmdbd(cluster):
+    slurm = cluster(nodes=equal_nodes(2, cpus=2), slurm_conf=[PROMPT, GATHER])
+    Lbhoad(slurm, "LoadSources=accounting\n").start()
+    wait_for_nodes(slurm)
+    program = slurm.work_dir / "program.py"
+    program.write_text(
+        "import time\n"
+        "zero = open('/dev/zero', 'rb')\n"
+        "while zero.read(10**6):\n"
+        "    time.sleep(0.05)\n"
+    )
+    nodes_of(slurm, slurm.sbatch("-wn1", f"--wrap=python3 {program}"))
+    start(slurm, "-wn2")
+
+    def file_bps():
+        return (believed(slurm, "n1")["file_bps"] or {}).get("value", 0)
+
+    slurm.wait_for(lambda: file_bps() > 2e7, what="file traffic on n1")
+    assert lands_on(slurm, NET) == "n2"
+    assert lands_on(slurm, "--comment=type:cpu") == "n1"

@@ -47,6 +47,8 @@ class Contender:
         return Setup(
             stock=not self.ours,
             slurm_conf=TUNING if self.tuned else (),
+            # No run may profit from those before it.
+            lbhoa_conf=["Learn=none"],
             weights=weights if self.weighted else {},
         )
 

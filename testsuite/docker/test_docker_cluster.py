@@ -97,8 +97,8 @@ def test_hosts_have_no_privilege_and_no_way_out(running):
         settings = container["HostConfig"]
         assert not settings["Privileged"]
         assert not settings["PortBindings"]
-        added = [name.removeprefix("CAP_") for name in settings["CapAdd"] or []]
-        assert added == (["NET_ADMIN"] if host.startswith("n") else [])
+        added = {name.removeprefix("CAP_") for name in settings["CapAdd"] or []}
+        assert added == ({"NET_ADMIN", "SYS_PTRACE"} if host.startswith("n") else set())
         assert {mount["Type"] for mount in container["Mounts"]} == {"volume"}
         (network,) = container["NetworkSettings"]["Networks"]
         assert engine.inspect("network", network)["Internal"]

@@ -277,7 +277,7 @@ class Cluster:
             for name in NODE_NAMES
             if name not in nodes
             or nodes[name]["busy"]["source"] != "agent"
-            or nodes[name]["speed"]["source"] not in ("agent", "config")
+            or nodes[name]["speed"]["source"] == "none"
         ]
         what = f"the load and speed of {', '.join(late)}"
         return (what, ["controller", late[0]]) if late else None

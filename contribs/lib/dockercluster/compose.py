@@ -46,7 +46,8 @@ def _node(node: Node) -> dict[str, Any]:
         "cpu_shares": shares(node.quota_cores),
         "mem_limit": f"{node.memory_mb}m",
         "memswap_limit": f"{node.memory_mb}m",
-        "cap_add": ["NET_ADMIN"],
+        # jobacct_gather/linux drops a process whose /proc/PID/io it cannot read.
+        "cap_add": ["NET_ADMIN", "SYS_PTRACE"],
         "environment": {"BANDWIDTH_BPS": str(node.bandwidth_mbps * 10**6)},
     }
 

@@ -39,7 +39,11 @@ _COMMON = {
     "AccountingStorageType": "accounting_storage/slurmdbd",
     "AccountingStorageHost": "database",
     "AccountingStoreFlags": "job_comment",
+    "AccountingStorageTRES": "ic/sysfs",
     "JobAcctGatherType": "jobacct_gather/linux",
+    # A step's totals are those of its last sample, and jobs here are short.
+    "JobAcctGatherFrequency": "task=2",
+    "AcctGatherInterconnectType": "acct_gather_interconnect/sysfs",
     # An unprivileged container cannot make cgroups, and sees the host's CPUs.
     "ProctrackType": "proctrack/linuxproc",
     "TaskPlugin": "task/none",
@@ -69,7 +73,7 @@ def _slurm_conf(setup: Setup) -> Iterator[str]:
 
 def _lbhoa_conf(setup: Setup) -> Iterator[str]:
     yield "# Not slurm: in a container, the load average is the whole machine's."
-    yield "LoadSources=agent,calendar"
+    yield "LoadSources=agent,calendar,accounting,week"
     yield "AgentUser=lbhoa"
     for node in NODES:
         yield f"NodeName={node.name} Bandwidth={node.bandwidth_mbps}M"
@@ -82,6 +86,7 @@ def files(setup: Setup, slurm: str) -> dict[str, str]:
     # the machine's cgroup version.
     cgroup = "cgroup/v1" if slurm == "22.05" else "disabled"
     return {
+        "acct_gather.conf": "SysfsInterfaces=eth0\n",
         "cgroup.conf": f"CgroupPlugin={cgroup}\n",
         "lbhoa.conf": "\n".join(_lbhoa_conf(setup)) + "\n",
         "slurm.conf": "\n".join(_slurm_conf(setup)) + "\n",

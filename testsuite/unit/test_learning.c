@@ -195,7 +195,33 @@ START_TEST(a_forecast_follows_like_jobs_through_a_flood_of_others)
 	ck_assert(isnan(lb_forecast_sec(&recent, &ask, 5001, 1)));
 	ask = lb_ask_of(&run);
 	ck_assert(lb_forecast_sec(&recent, &ask, 0, 1) == 20);
-	ck_assert(lb_forecast_sec(&recent, &ask, 30, 1) == 600);
+	ck_assert_double_eq_tol(lb_forecast_sec(&recent, &ask, 30, 1), 500,
+				100);
+}
+END_TEST
+
+/* An earlier job's limit and time; the next one's limit, and its forecast. */
+static const float limits[][5] = {
+	{1000, 1000, 2000, 2000, 2000}, {1000, 1000, 500, 500, 500},
+	{100000, 10, 200000, 10, 11},	{1000, 1000, 1e7f, 9000, 9000},
+	{1000, 700, 0, 700, 700},	{0, 700, 1000, 700, 700},
+};
+
+START_TEST(a_forecast_follows_the_limit_as_far_as_jobs_have_used_it)
+{
+	const float *row = limits[_i];
+	lb_recent_t recent = {0};
+	lb_past_t run = job(2, 9000, 9000);
+	lb_ask_t ask;
+
+	lb_recent_add(&recent, &run, 1);
+	run = job(1, row[0], row[1]);
+	for (int j = 0; j < 5; j++)
+		lb_recent_add(&recent, &run, 1);
+	run = job(1, row[2], 0);
+	ask = lb_ask_of(&run);
+	ck_assert_double_ge(lb_forecast_sec(&recent, &ask, 0, 1), row[3]);
+	ck_assert_double_le(lb_forecast_sec(&recent, &ask, 0, 1), row[4]);
 }
 END_TEST
 
@@ -321,6 +347,9 @@ int main(void)
 	tcase_add_test(cases, a_table_fits_only_an_array_that_it_mostly_knows);
 	tcase_add_test(cases,
 		       a_forecast_follows_like_jobs_through_a_flood_of_others);
+	tcase_add_loop_test(
+		cases, a_forecast_follows_the_limit_as_far_as_jobs_have_used_it,
+		0, COUNT(limits));
 	tcase_add_loop_test(cases, a_type_is_what_a_job_uses_most, 0,
 			    COUNT(uses));
 	tcase_add_test(cases, comments_name_the_application_and_tell_of_plans);

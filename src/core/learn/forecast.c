@@ -12,13 +12,16 @@
 
 #define MOST_ALIKE 24
 /* What each difference leaves of a vote. */
-#define OTHER_NAME 0.2
-#define OTHER_LIMIT 0.1
-#define OTHER_CPUS 0.2
+#define OTHER_NAME 0.1
+#define OTHER_SIZE 0.5 /* of limit or CPUs, and that times their ratio */
 #define OTHER_MEMORY 0.3
 #define NOT_COMPLETED 0.5
-/* A vote is halved this long before the job, and goes on falling slowly. */
-#define NEAR_SEC 600.0
+/*
+ * Age counts for little. Of the jobs that were submitted lately only the short
+ * ones have ended, so favouring those would make every forecast too short.
+ */
+#define NEAR_SEC 200.0
+#define AGE_POWER (-0.1)
 
 typedef struct {
 	double work_sec, weight;
@@ -32,11 +35,19 @@ lb_ask_t lb_ask_of(const lb_past_t *run)
 			  run->cpus};
 }
 
+static double _size_likeness(double a, double b)
+{
+	if (a == b)
+		return 1;
+	return OTHER_SIZE *
+	       (a > 0 && b > 0 ? fmin(a, b) / fmax(a, b) : OTHER_SIZE);
+}
+
 static double _likeness(const lb_ask_t *a, const lb_ask_t *b)
 {
 	return (a->name == b->name ? 1 : OTHER_NAME) *
-	       (a->limit_sec == b->limit_sec ? 1 : OTHER_LIMIT) *
-	       (a->cpus == b->cpus ? 1 : OTHER_CPUS) *
+	       _size_likeness(a->limit_sec, b->limit_sec) *
+	       _size_likeness(a->cpus, b->cpus) *
 	       (a->memory_mb == b->memory_mb ? 1 : OTHER_MEMORY);
 }
 
@@ -92,11 +103,34 @@ static double _weighted_median(vote_t *votes, uint32_t count, double total)
 	}
 }
 
+/* Work follows the limit, the more closely the more of it a job used. */
+static double _work_under(const lb_example_t *job, double limit_sec)
+{
+	double had_sec = job->ask.limit_sec;
+
+	if (!(limit_sec > 0 && had_sec > 0) || limit_sec == had_sec)
+		return job->work_sec;
+	return job->work_sec *
+	       pow(limit_sec / had_sec,
+		   sqrt(sqrt(fmin(job->work_sec / had_sec, 1))));
+}
+
+static double _longest_sec(const lb_recent_t *recent)
+{
+	double sec = 0;
+
+	for (uint32_t j = 0; j < recent->count; j++)
+		sec = fmax(sec, recent->jobs[j].work_sec);
+	return sec;
+}
+
 double lb_forecast_sec(const lb_recent_t *recent, const lb_ask_t *ask,
 		       double done_sec, double speed)
 {
+	/* A huge limit alone is no reason to expect what was never seen. */
 	double most_sec =
-		ask->limit_sec > 0 ? ask->limit_sec * speed : INFINITY;
+		fmin(_longest_sec(recent),
+		     ask->limit_sec > 0 ? ask->limit_sec * speed : INFINITY);
 	vote_t votes[LB_RECENT_JOBS];
 	uint32_t count = 0;
 	double total = 0;
@@ -104,19 +138,14 @@ double lb_forecast_sec(const lb_recent_t *recent, const lb_ask_t *ask,
 	for (uint32_t j = 0; j < recent->count; j++) {
 		const lb_example_t *job = &recent->jobs[j];
 		double apart_sec = fabs(ask->submit_sec - job->ask.submit_sec);
-		vote_t vote = {job->work_sec, _likeness(ask, &job->ask)};
+		vote_t vote = {fmin(_work_under(job, ask->limit_sec), most_sec),
+			       _likeness(ask, &job->ask)};
 
-		/* A user who asks for more time has more work, if not as much.
-		 */
-		if (ask->limit_sec > 0 && job->ask.limit_sec > 0)
-			vote.work_sec *=
-				sqrt(ask->limit_sec / job->ask.limit_sec);
-		vote.work_sec = fmin(vote.work_sec, most_sec);
 		if (!(vote.work_sec > done_sec))
 			continue;
-		vote.weight *= (job->completed ? 1 : NOT_COMPLETED) /
-			       sqrt((1 + 3 * apart_sec / NEAR_SEC) *
-				    (recent->count - j));
+		vote.weight *= (job->completed ? 1 : NOT_COMPLETED) *
+			       pow(1 + apart_sec / NEAR_SEC, AGE_POWER) /
+			       sqrt(recent->count - j);
 		total += vote.weight;
 		votes[count++] = vote;
 	}

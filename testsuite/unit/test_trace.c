@@ -36,6 +36,8 @@ static const struct {
 	{"v=1,JobID=7,User=ann,Start=" T0 ",\"Foo=a=1,b=2\",End=" T1
 	 ",JobName=fit\n",
 	 NULL},
+	{HEAD "\n7|ann|fit|COMPLETED|1 Jan 2024 0:00|01-JAN-2024 00:01:00\n",
+	 NULL},
 	{ROW "\n", "JobID,User,JobName%30,State,Start,End"},
 	{ROW "|more\n", "jobid,user,jobname,,start,end"},
 	{ROW "\n", "6=End,1=JobID,User,JobName,5=Start"},

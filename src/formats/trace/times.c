@@ -58,6 +58,24 @@ static bool skip(const char **at, char mark)
 	return true;
 }
 
+/* Between a day and a year: " Jan " or "-Jan-". */
+static bool take_month_name(const char **at, int *month)
+{
+	static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+	char mark = **at;
+
+	if (!skip(at, ' ') && !skip(at, '-'))
+		return false;
+	for (size_t m = 0; m < 12; m++) {
+		if (!strncasecmp(*at, names + 3 * m, 3)) {
+			*month = (int) m + 1;
+			*at += 3;
+			return skip(at, mark);
+		}
+	}
+	return false;
+}
+
 /* Not 01/02/2024, which has two meanings. */
 static bool take_date(const char **at, int *year, int *month, int *day)
 {
@@ -68,8 +86,10 @@ static bool take_date(const char **at, int *year, int *month, int *day)
 		       take(at, 1, 2, month) &&
 		       (skip(at, '-') || skip(at, '/')) && take(at, 1, 2, day);
 	*at = start;
-	return take(at, 1, 2, day) && skip(at, '.') && take(at, 1, 2, month) &&
-	       skip(at, '.') && take(at, 4, 4, year);
+	return take(at, 1, 2, day) &&
+	       (skip(at, '.') ? take(at, 1, 2, month) && skip(at, '.')
+			      : take_month_name(at, month)) &&
+	       take(at, 4, 4, year);
 }
 
 /* Since 1970; or 0 if there is no such day after its first. */

@@ -19,6 +19,7 @@ int lb_why_main(int argc, char **argv);
 int lb_nodes_main(int argc, char **argv);
 int lb_report_main(int argc, char **argv);
 int lb_calibrate_main(int argc, char **argv);
+int lb_evaluate_main(int argc, char **argv);
 
 /* One line on standard error, free of control codes. */
 void lb_cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

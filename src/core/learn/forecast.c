@@ -31,7 +31,7 @@ lb_ask_t lb_ask_of(const lb_past_t *run)
 {
 	return (lb_ask_t){run->name, run->submit_sec,
 			  isfinite(run->limit_sec) ? run->limit_sec : 0,
-			  isfinite(run->memory_mb) ? round(run->memory_mb) : 0,
+			  isfinite(run->memory_mb) ? roundf(run->memory_mb) : 0,
 			  run->cpus};
 }
 

@@ -88,7 +88,7 @@ static const char *comment(const char *line)
 static const char *find_separators(const lb_trace_lines_t *lines)
 {
 	static const char *const sets[] = {" \t\"", "; \t\"", ", \t\""};
-	double row[COLUMNS];
+	double row[COLUMNS] = {0};
 
 	for (size_t i = 0; i < lines->head_count; i++)
 		for (size_t k = 0; k < sizeof(sets) / sizeof(*sets); k++)
@@ -119,7 +119,7 @@ static bool is_in_kb(const lb_trace_lines_t *lines, const char *separators,
 		     int column)
 {
 	size_t known = 0, rare = 0;
-	double row[COLUMNS];
+	double row[COLUMNS] = {0};
 
 	for (size_t i = 0; i < lines->head_count; i++) {
 		if (read_row(lines->head[i], separators, row, NULL))
@@ -134,7 +134,7 @@ static bool is_in_kb(const lb_trace_lines_t *lines, const char *separators,
 static bool is_filler(const lb_trace_lines_t *lines, const char *separators,
 		      int column)
 {
-	double row[COLUMNS], first = NAN, first_sec = NAN;
+	double row[COLUMNS] = {0}, first = NAN, first_sec = NAN;
 	bool jobs_differ = false;
 	size_t count = 0;
 
@@ -259,7 +259,7 @@ static void read_origin(reader_t *r, const char *text)
 static int take_line(reader_t *r, const char *text, uint64_t line)
 {
 	const char *first = text + strspn(text, r->separators);
-	double row[COLUMNS];
+	double row[COLUMNS] = {0};
 	lb_error_t cause;
 
 	if (comment(text)) {

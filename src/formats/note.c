@@ -40,6 +40,7 @@ static const char *const origins[] = {
 	[LB_ORIGIN_JOB_NAME] = " by job name rule",
 	[LB_ORIGIN_COMMENT_RULE] = " by comment rule",
 	[LB_ORIGIN_HISTORY] = " from history",
+	[LB_ORIGIN_SLOW_NODE] = " to avoid a slow node",
 	[LB_ORIGIN_FORCED] = " forced by the site"};
 
 /* lead is NULL for a heuristic that ranks on no figure. */

@@ -27,6 +27,7 @@ typedef enum {
 	LB_ORIGIN_JOB_NAME,
 	LB_ORIGIN_COMMENT_RULE,
 	LB_ORIGIN_HISTORY,
+	LB_ORIGIN_SLOW_NODE, /* it has none, but stock's choice was slow */
 	LB_ORIGIN_FORCED
 } lb_origin_t;
 

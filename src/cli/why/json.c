@@ -15,6 +15,7 @@ static void add_type(json_object *job, const lb_note_t *note)
 		[LB_ORIGIN_JOB_NAME] = "job_name_rule",
 		[LB_ORIGIN_COMMENT_RULE] = "comment_rule",
 		[LB_ORIGIN_HISTORY] = "history",
+		[LB_ORIGIN_SLOW_NODE] = "slow_node",
 		[LB_ORIGIN_FORCED] = "forced"};
 
 	lb_json_text(job, "type",

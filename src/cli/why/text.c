@@ -75,6 +75,7 @@ static void print_type(const lb_verdict_t *verdict)
 		[LB_ORIGIN_JOB_NAME] = "by the site's rule for its name",
 		[LB_ORIGIN_COMMENT_RULE] = "by the site's rule for its comment",
 		[LB_ORIGIN_HISTORY] = "learned from earlier jobs of its name",
+		[LB_ORIGIN_SLOW_NODE] = "since stock would take a slow node",
 		[LB_ORIGIN_FORCED] = "forced by the site for all jobs"};
 	const lb_note_t *note = &verdict->note;
 

@@ -37,6 +37,9 @@ double lb_busy_ahead(const lb_outlook_t *outlook, const lb_query_t *query)
 {
 	double busy = 0;
 
+	/* No job waits for a window that is only a forecast. */
+	if (outlook && outlook->learned && query->cap != LB_CAP_AHEAD)
+		return 0;
 	for (uint32_t r = 0; outlook && r < outlook->rise_count; r++) {
 		const lb_rise_t *rise = &outlook->rises[r];
 

@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "core/knowledge/charges.h"
-#include "plugins/select/adaptive/agents.h"
 #include "plugins/select/adaptive/former.h"
+#include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/request.h"
 #include "plugins/select/adaptive/sources.h"
 #include "system/clock.h"
@@ -19,6 +19,7 @@
 typedef struct {
 	char *name;	 /* NULL for a place that has no node */
 	bool knows_echo; /* of its earlier jobs, from the table before */
+	bool new_week;	 /* that the table has yet to take */
 	lb_sources_t sources;
 	lb_charges_t charges;
 	uint32_t allowed_cpus;
@@ -34,6 +35,7 @@ static lb_outlook_t *outlooks; /* one for each calendar */
 static double updated_sec;     /* steady */
 static double outlooks_sec;    /* since the epoch */
 static lb_update_t news;
+static lb_speeds_t speeds;
 static lb_load_file_t *measured;
 static lb_former_t former; /* while there is no table */
 
@@ -72,6 +74,11 @@ const lb_calendar_t *lb_nodes_calendar(uint32_t node)
 	const lb_outlook_t *outlook = watched[node].sources.outlook;
 
 	return outlook ? settings->config->calendars[outlook - outlooks] : NULL;
+}
+
+const lb_speeds_t *lb_nodes_speeds(void)
+{
+	return &speeds;
 }
 
 double lb_nodes_capped_since_sec(uint32_t node)
@@ -141,6 +148,27 @@ static bool _renew_outlooks(double now_sec)
 	return renewed;
 }
 
+static void _survey_speeds(void)
+{
+	double last = 0;
+
+	speeds.differ = speeds.any_slow = false;
+	bit_clear_all(speeds.slow);
+	for (uint32_t i = 0; i < watched_count; i++) {
+		const lb_node_state_t *state = lb_table_node(table, i);
+		const lb_figure_t *speed = &state->figures[LB_SPEED];
+
+		if (!state->cpus)
+			continue;
+		speeds.differ |= last > 0 && speed->value != last;
+		last = speed->value;
+		if (speed->source == LB_FROM_SLOWDOWN) {
+			speeds.any_slow = true;
+			bit_set(speeds.slow, i);
+		}
+	}
+}
+
 static void _refresh_all(double now_sec)
 {
 	bool renewed = _renew_outlooks(now_sec);
@@ -150,8 +178,12 @@ static void _refresh_all(double now_sec)
 		/* Slurm's own count has the last word. */
 		if (!node->run_job_cnt && !node->sus_job_cnt)
 			watched[i].charges.count = 0;
-		_refresh(node, now_sec, renewed && watched[i].sources.outlook);
+		_refresh(node, now_sec,
+			 watched[i].new_week ||
+				 (renewed && watched[i].sources.outlook));
+		watched[i].new_week = false;
 	}
+	_survey_speeds();
 	lb_table_tidy(table);
 	news.eased |= renewed;
 	updated_sec = lb_now_sec();
@@ -165,6 +197,14 @@ void lb_nodes_measure(lb_load_file_t *file)
 		if (watched[i].name)
 			watched[i].sources.measured =
 				lb_load_file_node(file, watched[i].name);
+}
+
+void lb_nodes_learn(void)
+{
+	for (uint32_t i = 0; i < watched_count; i++)
+		if (watched[i].name)
+			watched[i].new_week |= lb_sources_learn(
+				&watched[i].sources, settings->config);
 }
 
 lb_update_t lb_nodes_update(void)
@@ -280,6 +320,8 @@ static void _watch_nodes(double now_sec)
 		watched[i].name = xstrdup(node->name);
 		sources->config = lb_config_node(config, node->name);
 		sources->measured = lb_load_file_node(measured, node->name);
+		sources->key = lb_key(node->name);
+		lb_sources_learn(sources, config);
 		sources->shares_host = bit_test(sharing, i);
 		if (sources->config->calendar &&
 		    lb_trusts(&config->load_sources, LB_LOAD_CALENDAR))
@@ -308,6 +350,7 @@ void lb_nodes_rebuild(void)
 	watched = xcalloc(watched_count, sizeof(*watched));
 	outlooks = xcalloc(settings->config->calendar_count + 1,
 			   sizeof(*outlooks));
+	speeds.slow = bit_alloc(watched_count);
 	_take_over_former();
 	_watch_nodes(now_sec);
 	list_for_each_ro(job_list, _recall_job, &now_sec);
@@ -332,6 +375,7 @@ void lb_nodes_forget(void)
 	}
 	xfree(watched);
 	xfree(outlooks);
+	FREE_NULL_BITMAP(speeds.slow);
 	lb_table_free(table);
 	table = NULL;
 	watched_count = 0;
@@ -355,6 +399,7 @@ void lb_nodes_finish(void)
 	lb_nodes_forget();
 	lb_former_clear(&former);
 	lb_nodes_measure(NULL);
+	lb_lessons_forget();
 	lb_settings_release(settings);
 	settings = NULL;
 }

@@ -43,6 +43,9 @@ typedef struct {
 /* Takes what the agents have measured, in place of what it had. */
 void lb_nodes_measure(lb_load_file_t *file);
 
+/* Takes the lessons that are in force; lb_nodes_update() must follow. */
+void lb_nodes_learn(void);
+
 /* Read the sources again. */
 lb_update_t lb_nodes_update(void);
 
@@ -55,6 +58,14 @@ void lb_nodes_release_node(const job_record_t *job, const node_record_t *node);
 
 /* The rest need a table. NULL with no calendar that is trusted. */
 const lb_calendar_t *lb_nodes_calendar(uint32_t node);
+
+/* The nodes' speeds without load. */
+typedef struct {
+	bool differ, any_slow;
+	bitstr_t *slow; /* those that history has flagged */
+} lb_speeds_t;
+
+const lb_speeds_t *lb_nodes_speeds(void);
 
 /* Since when present load has capped the node without a break, or 0. */
 double lb_nodes_capped_since_sec(uint32_t node);

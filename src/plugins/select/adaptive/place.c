@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "plugins/select/adaptive/explain.h"
+#include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
 
@@ -36,6 +37,29 @@ static int _try(const lb_test_t *test, lb_view_t *view, lb_choice_t *choice)
 	    lb_steer_by_heuristic(test, view, choice) == SLURM_SUCCESS)
 		return SLURM_SUCCESS;
 	return _try_unranked(test, view);
+}
+
+/* A job that stock's order would put on a slow node takes the fastest. */
+static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
+{
+	const lb_speeds_t *speeds = lb_nodes_speeds();
+	lb_view_t *view = &decision->view;
+	bitstr_t *offer = NULL;
+	bool found;
+
+	if (speeds->any_slow && !view->query.heuristic && !decision->topology)
+		offer = bit_copy(test->nodes);
+	found = _try(test, view, &decision->choice) == SLURM_SUCCESS;
+	if (found && offer && bit_overlap_any(test->nodes, speeds->slow)) {
+		lb_cons_tres_discard(test);
+		bit_copybits(test->nodes, offer);
+		view->query.heuristic = decision->typing.heuristic =
+			LB_HEURISTIC_CPU;
+		decision->typing.origin = LB_ORIGIN_SLOW_NODE;
+		found = _try(test, view, &decision->choice) == SLURM_SUCCESS;
+	}
+	FREE_NULL_BITMAP(offer);
+	return found;
 }
 
 /* Whether the job would start but for load; test->nodes is then its choice. */
@@ -74,15 +98,14 @@ static bool _find_room(const lb_test_t *given, lb_decision_t *decision,
 
 	test.preemptable = NULL;
 	job->bit_flags |= TEST_NOW_ONLY;
-	found = _try(&test, view, &decision->choice) == SLURM_SUCCESS;
+	found = _try_past_slow_nodes(&test, decision);
 	if (!found && view->kept_off != LB_NO_NODE) {
 		/* A window that no later start would miss is no reason to wait.
 		 */
 		view->query.cap = LB_CAP_AVOIDABLE;
 		view->kept_off = LB_NO_NODE;
-		found = (lb_nodes_settings()->config->calendar_count &&
-			 _try(&test, view, &decision->choice) ==
-				 SLURM_SUCCESS) ||
+		found = ((lb_nodes_settings()->config->calendar_count || lb_lessons_have_weeks()) &&
+			 _try_past_slow_nodes(&test, decision)) ||
 			(!no_delay && _only_load_holds(&test, decision));
 		if (!decision->advice &&
 		    (!found || decision->hold == LB_HOLD_NOW))
@@ -166,6 +189,16 @@ static int _advise(const lb_test_t *test, lb_decision_t *decision)
 	return lb_cons_tres_test(test);
 }
 
+/* Among equal idle nodes a learned wish for speed would only spread jobs. */
+static void _drop_idle_lesson(lb_typing_t *typing, const lb_table_t *table)
+{
+	if (typing->origin == LB_ORIGIN_HISTORY &&
+	    (typing->heuristic == LB_HEURISTIC_CPU ||
+	     typing->heuristic == LB_HEURISTIC_PARALLEL) &&
+	    !lb_nodes_speeds()->differ && !lb_table_any_loaded(table))
+		typing->heuristic = LB_HEURISTIC_NONE;
+}
+
 int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 {
 	lb_decision_t decision = undecided;
@@ -176,8 +209,9 @@ int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 		return lb_cons_tres_test(test);
 	config = lb_nodes_settings()->config;
 	decision.typing = lb_type_of(test->job, config, guidance.script_type);
+	_drop_idle_lesson(&decision.typing, view->table);
 	if (!decision.typing.heuristic && !decision.typing.misspelt &&
-	    !guidance.fastest_first && !lb_table_any_loaded(view->table)) {
+	    !guidance.fastest_first && !lb_nodes_speeds()->any_slow && !lb_table_any_loaded(view->table)) {
 		if (test->job->system_comment)
 			lb_explain_wait(test->job, &decision);
 		return lb_cons_tres_test(test);

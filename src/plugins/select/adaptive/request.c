@@ -2,6 +2,7 @@
 
 #include "plugins/select/adaptive/request.h"
 
+#include "plugins/select/adaptive/lessons.h"
 #include "system/clock.h"
 
 #pragma weak node_record_count
@@ -23,6 +24,10 @@ lb_typing_t lb_type_of(const job_record_t *job, const lb_config_t *config,
 
 		type = lb_config_default_type(config, &facts, &typing.origin);
 	}
+	/* A rule that says "none" has changed the origin, and stands. */
+	if (!type && typing.origin == LB_ORIGIN_COMMENT &&
+	    (type = lb_lessons_type(job, config)))
+		typing.origin = LB_ORIGIN_HISTORY;
 	if (config->policy.forced)
 		typing.origin = LB_ORIGIN_FORCED;
 	typing.heuristic = lb_heuristic_for(&config->policy, type);

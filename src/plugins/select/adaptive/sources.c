@@ -6,6 +6,8 @@
 
 #include "core/knowledge/levels.h"
 #include "core/knowledge/measured.h"
+#include "core/learn/eras.h"
+#include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/request.h"
 
 #pragma weak node_record_count
@@ -118,16 +120,56 @@ static void _configure(lb_figure_t *figure, bool given, double value)
 			value, 0, given ? LB_FROM_CONFIG : LB_FROM_NOWHERE};
 }
 
+/*
+ * The admin's word yields only to a slowdown. A lesson lapses when the speed
+ * that it corrected is no longer the node's.
+ */
+static void _correct_speed(lb_figure_t *speed, const lb_learned_speed_t *pace)
+{
+	if (pace->speed > 0 && lb_same_base(speed->value, pace->base_speed) &&
+	    (pace->slow || speed->source != LB_FROM_CONFIG))
+		*speed = (lb_figure_t){
+			pace->speed, 0,
+			pace->slow ? LB_FROM_SLOWDOWN : LB_FROM_HISTORY};
+}
+
+static bool _same_outlook(const lb_outlook_t *a, const lb_outlook_t *b)
+{
+	for (uint32_t r = 0; r < a->rise_count; r++)
+		if (a->rises[r].at_sec != b->rises[r].at_sec ||
+		    a->rises[r].busy != b->rises[r].busy ||
+		    a->rises[r].longest_gap_sec != b->rises[r].longest_gap_sec)
+			return false;
+	return a->rise_count == b->rise_count;
+}
+
+bool lb_sources_learn(lb_sources_t *sources, const lb_config_t *config)
+{
+	const lb_learned_speed_t *pace =
+		config->learn & LB_LEARN_SPEED ? lb_lessons_speed(sources->key)
+					       : NULL;
+	const lb_outlook_t *week = lb_trusts(&config->load_sources, LB_LOAD_WEEK)
+					   ? lb_lessons_week(sources->key)
+					   : NULL;
+	lb_outlook_t old = sources->week;
+
+	sources->pace = pace ? *pace : (lb_learned_speed_t){0};
+	sources->week = week ? *week : (lb_outlook_t){0};
+	return !_same_outlook(&old, &sources->week);
+}
+
 void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 		     const node_record_t *node, double now_sec,
 		     lb_node_state_t *state)
 {
 	lb_reading_t readings[LB_LOAD_SOURCE_COUNT] = {0};
 	double bandwidth_bps = sources->config->bandwidth_bps;
+	const lb_outlook_t *week =
+		sources->week.learned ? &sources->week : NULL;
 
 	_read_agent(sources, state, &readings[LB_LOAD_AGENT]);
 	_read_calendar(sources->outlook, &readings[LB_LOAD_CALENDAR]);
-	_read_calendar(sources->week, &readings[LB_LOAD_WEEK]);
+	_read_calendar(week, &readings[LB_LOAD_WEEK]);
 	/* What a node said before it was powered down no longer holds. */
 	if (state->asleep)
 		sources->history.slurm = (lb_reading_t){0};
@@ -148,7 +190,8 @@ void lb_sources_read(lb_sources_t *sources, const lb_config_t *config,
 						       readings, q, now_sec);
 	_configure(&state->figures[LB_SPEED], sources->config->speed_given,
 		   sources->config->speed);
-	state->outlook = sources->outlook ? sources->outlook : sources->week;
+	_correct_speed(&state->figures[LB_SPEED], &sources->pace);
+	state->outlook = sources->outlook ? sources->outlook : week;
 }
 
 typedef struct {

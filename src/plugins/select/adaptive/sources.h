@@ -8,6 +8,7 @@
 #include "core/knowledge/loadavg.h"
 #include "core/policy/node.h"
 #include "formats/config/config.h"
+#include "formats/learned.h"
 #include "formats/load_file.h"
 
 /* What cannot be worked out again from Slurm's records. */
@@ -24,11 +25,16 @@ typedef struct {
 typedef struct {
 	const lb_node_config_t *config;
 	const lb_outlook_t *outlook; /* NULL with no calendar that is trusted */
-	const lb_outlook_t *week;    /* the same, for the learned one */
+	uint64_t key;		     /* lb_key() of its name */
+	lb_outlook_t week;	     /* counts only if it says learned */
+	lb_learned_speed_t pace;     /* all zero if none is learned */
 	const lb_measured_node_t *measured; /* NULL if lbhoad knows nothing */
 	lb_history_t history;
 	bool shares_host;
 } lb_sources_t;
+
+/* Copy what was learned of the node. Returns whether its week has changed. */
+bool lb_sources_learn(lb_sources_t *sources, const lb_config_t *config);
 
 /* Fill the state's figures, outlook and tie-breakers. Needs the node read lock.
  */

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
-#include "plugins/select/adaptive/agents.h"
+#include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
 #include "system/clock.h"
@@ -33,6 +33,7 @@ void lb_watch_held(double until_sec)
 typedef struct {
 	char *state_dir; /* as it was when the locks were last held */
 	lb_follower_t follower;
+	lb_pupil_t pupil;
 	lb_publisher_t publisher;
 } watcher_t;
 
@@ -40,19 +41,23 @@ static void _look(watcher_t *watcher)
 {
 	slurmctld_lock_t locks = {
 		.conf = READ_LOCK, .job = READ_LOCK, .node = READ_LOCK};
-	lb_load_file_t *measured =
-		watcher->state_dir ? lb_follow_agents(&watcher->follower,
-						      watcher->state_dir)
-				   : NULL;
+	lb_load_file_t *measured = NULL;
 	lb_update_t update;
 	bool due, eased;
 
+	if (watcher->state_dir) {
+		measured = lb_follow_agents(&watcher->follower,
+					    watcher->state_dir);
+		lb_pupil_read(&watcher->pupil, watcher->state_dir);
+	}
 	lock_slurmctld(locks);
 	xfree(watcher->state_dir);
 	watcher->state_dir = xstrdup(slurm_conf.state_save_location);
 	lb_nodes_lock();
 	if (measured)
 		lb_nodes_measure(measured);
+	if (lb_pupil_deliver(&watcher->pupil))
+		lb_nodes_learn();
 	update = lb_nodes_update();
 	lb_publisher_copy(&watcher->publisher, update.changed);
 	lb_nodes_unlock();
@@ -84,6 +89,7 @@ static void *_run(void *arg)
 			eventfd_read(wake_fd, &count);
 	}
 	xfree(watcher.state_dir);
+	lb_pupil_clear(&watcher.pupil);
 	return NULL;
 }
 

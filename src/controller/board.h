@@ -81,6 +81,9 @@ typedef struct {
 	void (*keep_until)(double until_sec);
 	/* Read lock. The caller releases them; NULL if none are good. */
 	lb_settings_t *(*hold_settings)(void);
+	/* Job read lock. What history says of jobs like this one. */
+	lb_job_type_t (*learned_type)(const job_record_t *job,
+				      const lb_config_t *config);
 	/* Job and node read locks. Applies caps and effective speeds. */
 	void (*apply_load)(lb_host_t *hosts, uint32_t count);
 	/* The same. Drops the nodes on which load allows none of its tasks. */

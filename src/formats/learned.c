@@ -365,6 +365,11 @@ double lb_learned_factor(const lb_learned_t *learned, uint64_t app,
 	return found ? found->factor : 1;
 }
 
+bool lb_learned_has_app(const lb_learned_t *learned, uint64_t app)
+{
+	return _find(&learned->apps, &app, sizeof(lb_learned_app_t), _by_key);
+}
+
 const lb_work_t *lb_learned_work(const lb_learned_t *learned, uint64_t name)
 {
 	const lb_learned_array_t *found =

@@ -80,6 +80,7 @@ lb_job_type_t lb_learned_type(const lb_learned_t *learned, uint32_t uid,
 			      uint64_t name);
 double lb_learned_factor(const lb_learned_t *learned, uint64_t app,
 			 uint64_t node);
+bool lb_learned_has_app(const lb_learned_t *learned, uint64_t app);
 const lb_work_t *lb_learned_work(const lb_learned_t *learned, uint64_t name);
 
 #endif

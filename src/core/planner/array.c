@@ -17,10 +17,13 @@ static int _compare_work(const void *left, const void *right, void *context)
 }
 
 /* Rescaling keeps the order of the work, so no plan has to sort it again. */
-static void _order_tasks(lb_array_t *array)
+void lb_array_set_work(lb_array_t *array, const double *work)
 {
-	for (uint32_t k = 0; k < array->task_count; k++)
+	array->has_work = work != NULL;
+	for (uint32_t k = 0; k < array->task_count; k++) {
+		array->tasks[k].work = work ? work[k] : 1;
 		array->most_work_first[k] = k;
+	}
 	qsort_r(array->most_work_first, array->task_count, sizeof(uint32_t),
 		_compare_work, array->tasks);
 }
@@ -62,14 +65,12 @@ lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
 	for (uint32_t k = 0; k < count; k++)
 		array->tasks[k] = (lb_task_t){.index = indices[k],
 					      .node = LB_NO_NODE,
-					      .planned_node = LB_NO_NODE,
-					      .work = work ? work[k] : 1};
+					      .planned_node = LB_NO_NODE};
 	if (pair_count)
 		memcpy(array->pairs, pairs, pair_count * sizeof(*pairs));
 	array->task_count = count;
 	array->pair_count = pair_count;
-	array->has_work = work != NULL;
-	_order_tasks(array);
+	lb_array_set_work(array, work);
 	_index_pairs(array);
 	return array;
 }

@@ -82,6 +82,9 @@ lb_array_t *lb_array_create(const uint32_t *indices, uint32_t count,
 
 void lb_array_free(lb_array_t *array);
 
+/* In place of what it had; NULL makes all tasks equal. */
+void lb_array_set_work(lb_array_t *array, const double *work);
+
 /* NULL if the array has no such index. */
 lb_task_t *lb_array_task(const lb_array_t *array, uint32_t index);
 

@@ -20,6 +20,11 @@
 #define MAX_CREDIBLE_SEC (7 * 24 * 3600.0)
 /* Keeps sums of estimates finite, whatever the hints say. */
 #define MAX_WORK_SEC 1e18
+/* It takes this many tasks, missed by this much in the log, to refute work. */
+#define LEAST_WITNESSES 5
+#define TOLERATED_MISS 0.25
+/* The share of that miss below which their own times count as alike. */
+#define ALIKE 0.6
 
 static void _add_pair_costs(const lb_array_t *array, const lb_links_t *links,
 			    double *paid_sec)
@@ -219,4 +224,50 @@ bool lb_on_time(const lb_array_t *array, const lb_estimates_t *estimates,
 	return lb_estimates_credible(array) &&
 	       (array->scale.measured || run_sec < MAX_CREDIBLE_SEC) &&
 	       now_sec - task->start_sec <= run_sec * ON_TIME_FACTOR;
+}
+
+typedef struct {
+	double count, sum, squares;
+} moments_t;
+
+static void _count(moments_t *moments, double value)
+{
+	moments->count++;
+	moments->sum += value;
+	moments->squares += value * value;
+}
+
+static double _deviation(const moments_t *moments)
+{
+	double mean = moments->sum / moments->count;
+
+	return sqrt(fmax(moments->squares / moments->count - mean * mean, 0));
+}
+
+bool lb_work_is_refuted(const lb_array_t *array)
+{
+	moments_t given = {0}, found = {0}, missed = {0};
+	double rounding = 0, miss;
+
+	if (lb_array_count(array, LB_TASK_COMPLETED) < LEAST_WITNESSES)
+		return false;
+	for (uint32_t k = 0; k < array->task_count; k++) {
+		const lb_task_t *task = &array->tasks[k];
+		double noise =
+			LAUNCH_NOISE_SEC * (task->speed > 0 ? task->speed : 1);
+		double work = log(task->work + noise), done;
+
+		_count(&given, work);
+		if (task->state != LB_TASK_COMPLETED)
+			continue;
+		done = log(fmax(task->end_sec - task->start_sec, 0) *
+				   task->speed +
+			   noise);
+		_count(&found, done);
+		_count(&missed, done - work);
+		rounding += noise / (task->work + noise);
+	}
+	miss = _deviation(&missed);
+	return miss > TOLERATED_MISS + rounding / missed.count &&
+	       (miss > _deviation(&given) || _deviation(&found) < ALIKE * miss);
 }

@@ -28,6 +28,12 @@ double lb_time_left_sec(const lb_array_t *array,
 /* Whether the estimates are seconds, as far as anyone can tell. */
 bool lb_estimates_credible(const lb_array_t *array);
 
+/*
+ * Whether the completed tasks show that the array's work is another array's:
+ * equal work would have been the better guess.
+ */
+bool lb_work_is_refuted(const lb_array_t *array);
+
 /* Whether running task k is within a credible estimate. */
 bool lb_on_time(const lb_array_t *array, const lb_estimates_t *estimates,
 		uint32_t k, double now_sec);

@@ -15,7 +15,9 @@ typedef struct {
 	lb_demand_t demand;
 	const uint32_t *nodes; /* those that it may use */
 	uint32_t node_count;
-	lb_links_t links;      /* between the cluster's nodes */
+	const double
+		*factors; /* on each node's speed, for this array; or NULL */
+	lb_links_t links; /* between the cluster's nodes */
 	double time_limit_sec; /* of each task; 0 or INFINITY for none */
 	uint32_t max_running;  /* by a throttle, licence or limit; 0 for none */
 	bool never_decline;

@@ -56,6 +56,8 @@ static void _list_sites(lb_draft_t *draft)
 		uint32_t node = request->nodes[n];
 		const lb_host_t *host = lb_cluster_host(draft->cluster, node);
 		uint32_t slots = lb_slots(host, &request->demand);
+		double speed = host->speed *
+			       (request->factors ? request->factors[node] : 1);
 
 		if (slots > draft->pending_count)
 			slots = draft->pending_count;
@@ -66,8 +68,8 @@ static void _list_sites(lb_draft_t *draft)
 			continue;
 		draft->sites[draft->site_count++] =
 			(lb_site_t){.node = node,
-				    .speed = host->speed,
-				    .max_work_sec = max_run_sec * host->speed,
+				    .speed = speed,
+				    .max_work_sec = max_run_sec * speed,
 				    .weight = host->weight,
 				    .lane_count = slots};
 		draft->lane_count += slots;

@@ -61,16 +61,50 @@ static lb_heuristic_t _heuristic(const lb_tracked_t *tracked,
 					      : tracked->seen->default_type);
 }
 
-/* A plan seeks speed: with no work to go by, another heuristic comes first. */
-static bool _worth_planning(const lb_tracked_t *tracked,
-			    const lb_snapshot_t *snapshot)
+static bool _uses_net(const lb_tracked_t *tracked,
+		      const lb_snapshot_t *snapshot)
 {
-	const lb_seen_array_t *seen = tracked->seen;
+	lb_heuristic_t heuristic = _heuristic(tracked, snapshot);
 
-	return seen->nodes && !seen->why_not_lanes && !tracked->problem &&
+	return heuristic ? heuristic == LB_HEURISTIC_NET
+			 : tracked->seen->learned_type == LB_TYPE_NET;
+}
+
+static bool _favours_nodes(const round_t *round, const lb_tracked_t *tracked)
+{
+	return lb_learned_has_app(&round->tracker->tutor.apps, tracked->app);
+}
+
+/* A plan seeks speed: with no hints to go by, another heuristic comes first. */
+static bool _may_plan(const round_t *round, const lb_tracked_t *tracked)
+{
+	return tracked->seen->nodes && !tracked->seen->why_not_lanes &&
+	       !tracked->problem &&
 	       (tracked->hinted ||
-		(_heuristic(tracked, snapshot) <= LB_HEURISTIC_CPU &&
-		 _speeds_differ(snapshot, seen->nodes)));
+		_heuristic(tracked, round->snapshot) <= LB_HEURISTIC_CPU);
+}
+
+static bool _worth_planning(const round_t *round, const lb_tracked_t *tracked)
+{
+	return _may_plan(round, tracked) &&
+	       (tracked->hinted || tracked->lesson.uneven ||
+		_favours_nodes(round, tracked) ||
+		_speeds_differ(round->snapshot, tracked->seen->nodes));
+}
+
+/* One task at a time is how users ask for the order of the indices. */
+static void _teach(round_t *round, lb_tracked_t *tracked)
+{
+	if (!_may_plan(round, tracked))
+		return;
+	if (tracked->has_work || tracked->seen->throttle == 1 ||
+	    !(round->config->learn & LB_LEARN_WORK) ||
+	    (tracked->lesson.taught && tracked->array &&
+	     lb_work_is_refuted(tracked->array)))
+		lb_lesson_revoke(&tracked->lesson, tracked->array);
+	else
+		lb_tutor_teach(&round->tracker->tutor, round->snapshot,
+			       tracked->seen, &tracked->lesson, tracked->array);
 }
 
 static size_t _items(const lb_tracked_t *tracked)
@@ -78,6 +112,18 @@ static size_t _items(const lb_tracked_t *tracked)
 	return tracked->array
 		       ? tracked->array->task_count + tracked->array->pair_count
 		       : 0;
+}
+
+static void _read_array(round_t *round, lb_tracked_t *tracked, bool has_room)
+{
+	if (!tracked->read)
+		lb_tracked_read(round->tracker, tracked, round->snapshot,
+				false);
+	_teach(round, tracked);
+	if (tracked->array || !has_room || !_worth_planning(round, tracked))
+		return;
+	lb_tracked_read(round->tracker, tracked, round->snapshot, true);
+	_teach(round, tracked);
 }
 
 static void _read_hints(round_t *round)
@@ -95,11 +141,7 @@ static void _read_hints(round_t *round)
 		if (lb_now_sec() > deadline_sec) {
 			round->plans.unfinished |= !tracked->read;
 		} else {
-			if (!tracked->read)
-				lb_tracked_read(tracked, snapshot, false);
-			if (!tracked->array && items < MAX_TRACKED_ITEMS &&
-			    _worth_planning(tracked, snapshot))
-				lb_tracked_read(tracked, snapshot, true);
+			_read_array(round, tracked, items < MAX_TRACKED_ITEMS);
 		}
 		items += _items(tracked);
 	}
@@ -191,6 +233,21 @@ static double _budget_sec(const round_t *round, const lb_tracked_t *tracked,
 		    LEAST_PLAN_SEC);
 }
 
+/* To xfree(); NULL if its application favours no node. */
+static double *_factors(const round_t *round, const lb_tracked_t *tracked)
+{
+	const lb_snapshot_t *snapshot = round->snapshot;
+	double *factors;
+
+	if (!_favours_nodes(round, tracked))
+		return NULL;
+	factors = xcalloc(snapshot->node_count + 1, sizeof(double));
+	for (uint32_t i = 0; i < snapshot->node_count; i++)
+		factors[i] = lb_tutor_factor(&round->tracker->tutor, snapshot,
+					     tracked->app, i);
+	return factors;
+}
+
 /* Sleeping nodes are left to stock, which wakes them when the rest are full. */
 static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 			    double solve_left_sec)
@@ -198,16 +255,18 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 	const lb_snapshot_t *snapshot = round->snapshot;
 	const lb_seen_array_t *seen = tracked->seen;
 	uint32_t *nodes = xcalloc(snapshot->node_count + 1, sizeof(uint32_t));
+	double *factors = _factors(round, tracked);
 	lb_request_t request = {
 		.id = tracked->id,
 		.demand = seen->demand,
 		.nodes = nodes,
+		.factors = factors,
 		.links = snapshot->links,
 		.time_limit_sec = seen->time_limit_sec,
 		.max_running = _max_running(tracked),
 		/* One refusal makes Slurm skip the array's other records. */
 		.never_decline = tracked->split_count > 0,
-		.uses_net = _heuristic(tracked, snapshot) == LB_HEURISTIC_NET,
+		.uses_net = _uses_net(tracked, snapshot),
 		.max_wait_sec = round->config->max_plan_wait_sec,
 		.refused_sec = seen->refused_sec,
 		.now_sec = snapshot->now_sec,
@@ -228,6 +287,7 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 		debug("lbhoa: JobId=%u is not planned: %s", tracked->id,
 		      err.text);
 	xfree(nodes);
+	xfree(factors);
 	return dispatch;
 }
 
@@ -272,7 +332,7 @@ static void _plan_arrays(round_t *round)
 			continue;
 		if (round->cluster && tracked->array &&
 		    spent_sec < ROUND_STAGE_SEC &&
-		    _worth_planning(tracked, snapshot))
+		    _worth_planning(round, tracked))
 			notice.dispatch = _plan(round, tracked,
 						ROUND_SOLVE_SEC - spent_sec);
 		if (notice.dispatch) {

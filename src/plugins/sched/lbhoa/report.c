@@ -2,6 +2,8 @@
 
 #include "plugins/sched/lbhoa/report.h"
 
+#include "core/learn/remarks.h"
+
 #define NEXT_SHOWN 6
 /* A forecast further off than this is not in seconds yet. */
 #define MAX_FORECAST_SEC (365 * 24 * 3600.0)
@@ -24,7 +26,26 @@ static void _add_next_tasks(char **text, const lb_dispatch_t *dispatch)
 	}
 }
 
-static char *_describe(const lb_dispatch_t *dispatch, time_t now, bool enforced)
+/* The history must know if the tasks' sizes chose their nodes. */
+static void _add_origin(char **text, const lb_tracked_t *tracked)
+{
+	const lb_array_t *array = tracked->array;
+	const uint32_t *order;
+
+	if (!array || !array->has_work || !array->task_count)
+		return;
+	order = array->most_work_first;
+	xstrfmtcat(
+		*text, ", %s from %s",
+		array->tasks[order[0]].work >
+				array->tasks[order[array->task_count - 1]].work
+			? LB_BY_WORK
+			: "equal work",
+		tracked->lesson.taught ? "history" : "hints");
+}
+
+static char *_describe(const lb_tracked_t *tracked,
+		       const lb_dispatch_t *dispatch, time_t now, bool enforced)
 {
 	char *text = xstrdup(enforced ? "plan" : "advice, not enforced: plan");
 	uint32_t node_count = 0;
@@ -34,6 +55,7 @@ static char *_describe(const lb_dispatch_t *dispatch, time_t now, bool enforced)
 			dispatch->queues[q].first < dispatch->queues[q].end;
 	if (!node_count) {
 		xstrcat(text, " waits for a node");
+		_add_origin(&text, tracked);
 		return text;
 	}
 	xstrfmtcat(text, " puts %u task%s on %u node%s", dispatch->task_count,
@@ -48,6 +70,7 @@ static char *_describe(const lb_dispatch_t *dispatch, time_t now, bool enforced)
 			 localtime_r(&end, &local));
 		xstrfmtcat(text, " to end by %s", when);
 	}
+	_add_origin(&text, tracked);
 	if (dispatch->declining)
 		xstrcat(text, ", leaves a free node to other jobs");
 	_add_next_tasks(&text, dispatch);
@@ -87,8 +110,8 @@ void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 		if (!tracked->seen || !tracked->read || !meta)
 			continue;
 		if (notice && notice->dispatch)
-			text = _describe(notice->dispatch, snapshot->wall_time,
-					 enforced);
+			text = _describe(tracked, notice->dispatch,
+					 snapshot->wall_time, enforced);
 		else
 			text = why ? xstrdup_printf(LB_NOT_PLANNED "%s", why)
 				   : xstrdup("");

@@ -5,6 +5,8 @@
 #include <math.h>
 
 #include "controller/resources.h"
+#include "core/learn/median.h"
+#include "core/learn/past.h"
 #include "system/clock.h"
 
 typedef struct {
@@ -86,10 +88,13 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 			  walk_t *walk)
 {
 	lb_job_facts_t facts = lb_facts_of(job);
-	lb_origin_t origin;
+	lb_origin_t origin = LB_ORIGIN_HISTORY;
 
 	array->default_type = lb_config_default_type(
 		walk->snapshot->settings->config, &facts, &origin);
+	if (walk->board && origin == LB_ORIGIN_HISTORY)
+		array->learned_type = walk->board->learned_type(
+			job, walk->snapshot->settings->config);
 	lb_add_gres_kinds(&walk->kinds, job);
 	array->nodes = lb_eligible_nodes(job, walk->snapshot->wall_time);
 	array->why_not_lanes = lb_why_not_lanes(job);
@@ -116,6 +121,8 @@ static void _copy_arrays(walk_t *walk, const lb_posting_t *posting)
 		array->standing = walk->metas[a].standing;
 		array->active = walk->metas[a].active;
 		array->comment = xstrdup(job->comment);
+		array->uid = job->user_id;
+		array->name = lb_key(job->name);
 		array->refused_sec = notice ? notice->refused_sec : NAN;
 		if (job->array_recs->task_id_bitmap) {
 			array->waiting =
@@ -146,6 +153,7 @@ static void _copy_nodes(walk_t *walk)
 
 	snapshot->node_count = node_record_count;
 	snapshot->hosts = xcalloc(node_record_count + 1, sizeof(lb_host_t));
+	snapshot->node_keys = xcalloc(node_record_count + 1, sizeof(uint64_t));
 	snapshot->asleep = bit_alloc(node_record_count);
 	snapshot->node_names = node_record_count;
 	for (int i = 0; (node = next_node(&i)); i++) {
@@ -155,10 +163,9 @@ static void _copy_nodes(walk_t *walk)
 				->speed;
 		if (IS_NODE_POWERED_DOWN(node) || IS_NODE_POWERING_UP(node))
 			bit_set(snapshot->asleep, i);
-		snapshot->node_names += i;
-		for (const char *c = node->name; *c; c++)
-			snapshot->node_names =
-				snapshot->node_names * 131 + (unsigned char) *c;
+		snapshot->node_keys[i] = lb_key(node->name);
+		snapshot->node_names = (snapshot->node_names + i) * 131 +
+				       snapshot->node_keys[i];
 	}
 	if (walk->board)
 		walk->board->apply_load(snapshot->hosts, snapshot->node_count);
@@ -291,6 +298,7 @@ void lb_snapshot_clear(lb_snapshot_t *snapshot)
 	xfree(snapshot->tasks);
 	xfree(snapshot->holdings);
 	xfree(snapshot->hosts);
+	xfree(snapshot->node_keys);
 	xfree(snapshot->state_dir);
 	xfree(snapshot->news.events);
 	FREE_NULL_BITMAP(snapshot->asleep);
@@ -315,4 +323,33 @@ const lb_seen_task_t *lb_snapshot_tasks(const lb_snapshot_t *snapshot,
 		end++;
 	*count = end - first;
 	return *count ? &snapshot->tasks[first] : NULL;
+}
+
+static int _compare_indices(const void *left, const void *right)
+{
+	return LB_COMPARE(*(const uint32_t *) left, *(const uint32_t *) right);
+}
+
+uint32_t *lb_snapshot_indices(const lb_snapshot_t *snapshot,
+			      const lb_seen_array_t *seen, uint32_t *count)
+{
+	bitstr_t *waiting = seen->waiting;
+	size_t record_count, listed = 0;
+	const lb_seen_task_t *records =
+		lb_snapshot_tasks(snapshot, seen->standing.id, &record_count);
+	uint32_t *indices = xcalloc(bit_set_count(waiting) + record_count + 1,
+				    sizeof(uint32_t));
+
+	for (bitoff_t i = 0, size = bit_size(waiting); i < size; i++)
+		if (bit_test(waiting, i))
+			indices[listed++] = i;
+	for (size_t t = 0; t < record_count; t++)
+		indices[listed++] = records[t].index;
+	if (record_count)
+		qsort(indices, listed, sizeof(uint32_t), _compare_indices);
+	*count = 0;
+	for (size_t i = 0; i < listed; i++)
+		if (!i || indices[i] != indices[i - 1])
+			indices[(*count)++] = indices[i];
+	return indices;
 }

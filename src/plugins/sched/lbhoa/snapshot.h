@@ -16,6 +16,8 @@
 typedef struct {
 	lb_standing_t standing; /* its id is the array's */
 	char *comment;
+	uint32_t uid;
+	uint64_t name;	   /* its lb_key() */
 	bitstr_t *waiting; /* indices still in the meta record */
 	bool active;	   /* not held, deferred or dependent */
 
@@ -27,7 +29,8 @@ typedef struct {
 	uint32_t throttle;
 	bool at_limit; /* a licence or an accounting limit holds it */
 	double refused_sec;
-	lb_job_type_t default_type;
+	lb_job_type_t default_type; /* by the admin's rules */
+	lb_job_type_t learned_type; /* if none of those matches */
 } lb_seen_array_t;
 
 /* A task with a job record of its own. */
@@ -52,7 +55,8 @@ typedef struct {
 	char *state_dir;
 
 	lb_host_t *hosts;
-	bitstr_t *asleep; /* powered down */
+	uint64_t *node_keys; /* lb_key() of their names */
+	bitstr_t *asleep;    /* powered down */
 	uint32_t node_count;
 	uint64_t node_names; /* changes when the nodes' numbers do */
 	lb_links_t links;    /* the wiring's */
@@ -83,5 +87,9 @@ void lb_snapshot_clear(lb_snapshot_t *snapshot);
 /* The array's tasks, side by side. */
 const lb_seen_task_t *lb_snapshot_tasks(const lb_snapshot_t *snapshot,
 					uint32_t array_id, size_t *count);
+
+/* Ascending, to xfree(). Tasks whose records Slurm has purged are missing. */
+uint32_t *lb_snapshot_indices(const lb_snapshot_t *snapshot,
+			      const lb_seen_array_t *seen, uint32_t *count);
 
 #endif

@@ -3,6 +3,7 @@
 #include "plugins/sched/lbhoa/tracker.h"
 
 #include "core/hints/hints.h"
+#include "core/learn/remarks.h"
 
 static int _compare_ids(const void *left, const void *right)
 {
@@ -33,17 +34,21 @@ static void _forget_hints(lb_tracked_t *tracked)
 	lb_tracked_drop(tracked);
 	xfree(tracked->comment);
 	xfree(tracked->problem);
+	tracked->lesson = (lb_lesson_t){0};
 	tracked->read = false;
 }
 
-static void _start(lb_array_t *array, lb_task_t *task,
-		   const lb_snapshot_t *snapshot, uint32_t node, double at_sec)
+static void _start(const lb_tracker_t *tracker, const lb_tracked_t *tracked,
+		   lb_task_t *task, const lb_snapshot_t *snapshot,
+		   uint32_t node, double at_sec)
 {
-	bool known =
-		node < snapshot->node_count && snapshot->hosts[node].speed > 0;
+	double speed = 1;
 
-	lb_array_start(array, task, node,
-		       known ? snapshot->hosts[node].speed : 1, at_sec);
+	if (node < snapshot->node_count && snapshot->hosts[node].speed > 0)
+		speed = snapshot->hosts[node].speed *
+			lb_tutor_factor(&tracker->tutor, snapshot, tracked->app,
+					node);
+	lb_array_start(tracked->array, task, node, speed, at_sec);
 }
 
 /* Events come first: they know the time to better than a second. */
@@ -63,13 +68,14 @@ static void _apply_events(const lb_tracker_t *tracker,
 			lb_array_end(task, event->completed, event->at_sec);
 		} else if (task) {
 			task->state = LB_TASK_AWAY;
-			_start(tracked->array, task, snapshot, event->node,
+			_start(tracker, tracked, task, snapshot, event->node,
 			       event->at_sec);
 		}
 	}
 }
 
-static void _apply_record(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
+static void _apply_record(const lb_tracker_t *tracker, lb_tracked_t *tracked,
+			  const lb_snapshot_t *snapshot,
 			  const lb_seen_task_t *seen)
 {
 	lb_task_t *task = lb_array_task(tracked->array, seen->index);
@@ -84,13 +90,14 @@ static void _apply_record(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 	}
 	if (seen->state == LB_TASK_RUNNING && task->state != LB_TASK_RUNNING)
 		task->state = LB_TASK_AWAY; /* it may be running once more */
-	_start(tracked->array, task, snapshot, seen->node, seen->start_sec);
+	_start(tracker, tracked, task, snapshot, seen->node, seen->start_sec);
 	if (seen->state != LB_TASK_RUNNING)
 		lb_array_end(task, seen->state == LB_TASK_COMPLETED,
 			     seen->end_sec);
 }
 
-static void _apply_records(lb_tracked_t *tracked, const lb_snapshot_t *snapshot)
+static void _apply_records(const lb_tracker_t *tracker, lb_tracked_t *tracked,
+			   const lb_snapshot_t *snapshot)
 {
 	bitstr_t *waiting = tracked->seen ? tracked->seen->waiting : NULL;
 	lb_array_t *array = tracked->array;
@@ -112,7 +119,7 @@ static void _apply_records(lb_tracked_t *tracked, const lb_snapshot_t *snapshot)
 	}
 	tracked->split_count = 0;
 	for (size_t t = 0; t < count; t++)
-		_apply_record(tracked, snapshot, &seen[t]);
+		_apply_record(tracker, tracked, snapshot, &seen[t]);
 	/* A running task with no record has been purged. */
 	for (uint32_t k = 0; k < array->task_count; k++)
 		if (array->tasks[k].node == LB_NO_NODE)
@@ -138,8 +145,10 @@ static void _link_arrays(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 			*tracked = (lb_tracked_t){.id = seen->standing.id};
 		}
 		tracked->seen = seen;
-		if (xstrcmp(tracked->comment, seen->comment))
+		if (xstrcmp(tracked->comment, seen->comment) ||
+		    tracked->name != seen->name)
 			_forget_hints(tracked);
+		tracked->name = seen->name;
 	}
 	tracker->count = count;
 	qsort(tracker->arrays, count, sizeof(lb_tracked_t), _compare_ids);
@@ -156,6 +165,7 @@ void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 	bool renumbered = tracker->node_names != snapshot->node_names;
 	size_t kept = 0;
 
+	lb_tutor_update(&tracker->tutor, snapshot);
 	_link_arrays(tracker, snapshot);
 	tracker->node_names = snapshot->node_names;
 	for (size_t a = 0; a < tracker->count && renumbered; a++)
@@ -170,7 +180,7 @@ void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 		lb_tracked_t *tracked = &tracker->arrays[a];
 
 		if (tracked->array)
-			_apply_records(tracked, snapshot);
+			_apply_records(tracker, tracked, snapshot);
 		if (tracked->seen ||
 		    (tracked->array &&
 		     lb_array_count(tracked->array, LB_TASK_RUNNING)))
@@ -181,36 +191,13 @@ void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 	tracker->count = kept;
 }
 
-/* Tasks whose records Slurm has already purged are missing. */
-static uint32_t *_list_indices(const lb_tracked_t *tracked,
-			       const lb_snapshot_t *snapshot, uint32_t *count)
-{
-	bitstr_t *waiting = tracked->seen->waiting;
-	size_t record_count, listed = 0;
-	const lb_seen_task_t *records =
-		lb_snapshot_tasks(snapshot, tracked->id, &record_count);
-	uint32_t *indices = xcalloc(bit_set_count(waiting) + record_count + 1,
-				    sizeof(uint32_t));
-
-	for (bitoff_t i = 0, size = bit_size(waiting); i < size; i++)
-		if (bit_test(waiting, i))
-			indices[listed++] = i;
-	for (size_t t = 0; t < record_count; t++)
-		indices[listed++] = records[t].index;
-	qsort(indices, listed, sizeof(uint32_t), _compare_ids);
-	*count = 0;
-	for (size_t i = 0; i < listed; i++)
-		if (!i || indices[i] != indices[i - 1])
-			indices[(*count)++] = indices[i];
-	return indices;
-}
-
 static int _build_array(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 			const lb_hints_t *hints, bool keep, lb_error_t *err)
 {
 	lb_hint_table_t table = {0};
 	uint32_t count;
-	uint32_t *indices = _list_indices(tracked, snapshot, &count);
+	uint32_t *indices =
+		lb_snapshot_indices(snapshot, tracked->seen, &count);
 	int rc;
 
 	if (count > LB_MAX_TASKS)
@@ -235,8 +222,8 @@ static int _build_array(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 	return rc;
 }
 
-void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
-		     bool keep)
+void lb_tracked_read(const lb_tracker_t *tracker, lb_tracked_t *tracked,
+		     const lb_snapshot_t *snapshot, bool keep)
 {
 	lb_error_t err;
 	lb_hints_t *hints;
@@ -246,13 +233,16 @@ void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 	tracked->comment = xstrdup(tracked->seen->comment);
 	hints = lb_read_job_hints(snapshot->state_dir, tracked->id,
 				  tracked->comment, &err);
+	tracked->app = lb_app_key(lb_comment_app(tracked->comment).text,
+				  tracked->seen->uid, tracked->seen->name);
+	tracked->has_work = hints && lb_hints_has_work(hints);
 	tracked->hinted =
-		hints && (lb_hints_has_work(hints) || lb_hints_has_comm(hints));
+		tracked->has_work || (hints && lb_hints_has_comm(hints));
 	tracked->type = hints ? lb_hints_type(hints) : LB_TYPE_NONE;
 	if (!hints || _build_array(tracked, snapshot, hints, keep, &err))
 		tracked->problem = xstrdup(err.text);
 	else if (tracked->array)
-		_apply_records(tracked, snapshot);
+		_apply_records(tracker, tracked, snapshot);
 	lb_hints_free(hints);
 }
 
@@ -261,5 +251,6 @@ void lb_tracker_clear(lb_tracker_t *tracker)
 	for (size_t a = 0; a < tracker->count; a++)
 		_release(&tracker->arrays[a]);
 	xfree(tracker->arrays);
+	lb_tutor_clear(&tracker->tutor);
 	tracker->count = 0;
 }

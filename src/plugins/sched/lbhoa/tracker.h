@@ -8,18 +8,21 @@
 #define LBHOA_SCHED_TRACKER_H
 
 #include "core/planner/estimate.h"
-#include "plugins/sched/lbhoa/snapshot.h"
+#include "plugins/sched/lbhoa/tutor.h"
 
 typedef struct {
 	uint32_t id;
 	const lb_seen_array_t *seen; /* NULL once all its tasks have started */
+	uint64_t name;
 
 	bool read; /* the rest of this group is set */
 	char *comment;
-	bool hinted;
+	uint64_t app;
+	bool hinted, has_work; /* with work or pairs, and with work */
 	lb_job_type_t type;
 	char *problem; /* why its hints cannot be used, or NULL */
 
+	lb_lesson_t lesson;
 	lb_array_t *array; /* only while it is worth planning */
 	lb_estimates_t estimates;
 	uint32_t split_count; /* tasks that wait in records of their own */
@@ -36,6 +39,7 @@ typedef struct {
 	lb_tracked_t *arrays; /* by ascending id */
 	size_t count;
 	uint64_t node_names;
+	lb_tutor_t tutor;
 } lb_tracker_t;
 
 /* Take in a snapshot, which must outlive the round. */
@@ -48,8 +52,8 @@ lb_tracked_t *lb_tracker_find(const lb_tracker_t *tracker, uint32_t id);
  * tracked->array, unless there is a problem. Reads the job's script, so the
  * caller holds no lock.
  */
-void lb_tracked_read(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
-		     bool keep);
+void lb_tracked_read(const lb_tracker_t *tracker, lb_tracked_t *tracked,
+		     const lb_snapshot_t *snapshot, bool keep);
 
 /* Give up tracked->array. */
 void lb_tracked_drop(lb_tracked_t *tracked);

@@ -2,12 +2,24 @@
 
 #include "plugins/select/adaptive/for_planner.h"
 
+#include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "system/clock.h"
 
 lb_settings_t *lb_hold_settings(void)
 {
 	return lb_settings_hold(lb_nodes_settings());
+}
+
+lb_job_type_t lb_learned_type_of(const job_record_t *job,
+				 const lb_config_t *config)
+{
+	lb_job_type_t type;
+
+	lb_nodes_lock();
+	type = lb_lessons_type(job, config);
+	lb_nodes_unlock();
+	return type;
 }
 
 void lb_apply_load(lb_host_t *hosts, uint32_t count)

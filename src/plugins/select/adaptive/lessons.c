@@ -108,11 +108,10 @@ static int _compare_nodes(const void *key, const void *element)
 const lb_outlook_t *lb_lessons_week(uint64_t node)
 {
 	const lb_week_outlook_t *week =
-		in_force.outlook_count
-			? bsearch(&node, in_force.outlooks,
-				  in_force.outlook_count, sizeof(*week),
-				  _compare_nodes)
-			: NULL;
+		in_force.outlook_count ? bsearch(&node, in_force.outlooks,
+						 in_force.outlook_count,
+						 sizeof(*week), _compare_nodes)
+				       : NULL;
 
 	return week ? &week->outlook : NULL;
 }

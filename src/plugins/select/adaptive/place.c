@@ -104,7 +104,8 @@ static bool _find_room(const lb_test_t *given, lb_decision_t *decision,
 		 */
 		view->query.cap = LB_CAP_AVOIDABLE;
 		view->kept_off = LB_NO_NODE;
-		found = ((lb_nodes_settings()->config->calendar_count || lb_lessons_have_weeks()) &&
+		found = ((lb_nodes_settings()->config->calendar_count ||
+			  lb_lessons_have_weeks()) &&
 			 _try_past_slow_nodes(&test, decision)) ||
 			(!no_delay && _only_load_holds(&test, decision));
 		if (!decision->advice &&
@@ -211,7 +212,8 @@ int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 	decision.typing = lb_type_of(test->job, config, guidance.script_type);
 	_drop_idle_lesson(&decision.typing, view->table);
 	if (!decision.typing.heuristic && !decision.typing.misspelt &&
-	    !guidance.fastest_first && !lb_nodes_speeds()->any_slow && !lb_table_any_loaded(view->table)) {
+	    !guidance.fastest_first && !lb_nodes_speeds()->any_slow &&
+	    !lb_table_any_loaded(view->table)) {
 		if (test->job->system_comment)
 			lb_explain_wait(test->job, &decision);
 		return lb_cons_tres_test(test);

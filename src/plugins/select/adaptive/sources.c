@@ -128,9 +128,9 @@ static void _correct_speed(lb_figure_t *speed, const lb_learned_speed_t *pace)
 {
 	if (pace->speed > 0 && lb_same_base(speed->value, pace->base_speed) &&
 	    (pace->slow || speed->source != LB_FROM_CONFIG))
-		*speed = (lb_figure_t){
-			pace->speed, 0,
-			pace->slow ? LB_FROM_SLOWDOWN : LB_FROM_HISTORY};
+		*speed = (lb_figure_t){pace->speed, 0,
+				       pace->slow ? LB_FROM_SLOWDOWN
+						  : LB_FROM_HISTORY};
 }
 
 static bool _same_outlook(const lb_outlook_t *a, const lb_outlook_t *b)
@@ -148,9 +148,10 @@ bool lb_sources_learn(lb_sources_t *sources, const lb_config_t *config)
 	const lb_learned_speed_t *pace =
 		config->learn & LB_LEARN_SPEED ? lb_lessons_speed(sources->key)
 					       : NULL;
-	const lb_outlook_t *week = lb_trusts(&config->load_sources, LB_LOAD_WEEK)
-					   ? lb_lessons_week(sources->key)
-					   : NULL;
+	const lb_outlook_t *week =
+		lb_trusts(&config->load_sources, LB_LOAD_WEEK)
+			? lb_lessons_week(sources->key)
+			: NULL;
 	lb_outlook_t old = sources->week;
 
 	sources->pace = pace ? *pace : (lb_learned_speed_t){0};

@@ -2,9 +2,11 @@
 """What sched/lbhoa makes of learned work and of applications' speeds."""
 
 import os
+import re
 
 import pytest
 from learned_support import key, publish, teach_work
+from move_support import MOVABLE, Site
 from plan_support import (
     note,
     placement,
@@ -14,9 +16,10 @@ from plan_support import (
     wait_for_note,
 )
 
-from localcluster import nodes_with_speeds
+from localcluster import Node, nodes_with_speeds
 
 LAST_IS_LONG = [100, 100, 100, 400]
+USUAL_SEC = {"short": 3, "long": 2000}
 
 
 def first_on(slurm, node, *options, hinted=False, work=LAST_IS_LONG):
@@ -101,3 +104,18 @@ def test_application_takes_the_node_that_suits_it(cluster):
     publish(slurm, "apps", [f"app {key('blast')} {key('n2')} 4"])
     assert first_on(slurm, "n2", "--comment=app:BLAST", hinted=True)[0] == 3
     assert first_on(slurm, "n1", "--comment=app:other", hinted=True)[0] == 3
+
+
+def test_history_tells_which_job_is_worth_moving(cluster):
+    nodes = [Node("n1", cpus=2), Node("n2", cpus=2, weight=2)]
+    site = Site(cluster, nodes)
+    slurm = site.slurm
+    past = [f"job {key(name)} 0 3600 0 1 {sec} 1" for name, sec in USUAL_SEC.items()]
+    publish(slurm, f"user.{os.getuid()}", past)
+    jobs = {name: site.start(MOVABLE, "-J", name) for name in USUAL_SEC}
+    site.load(n1=65)
+    site.logged(f"moving JobId={jobs['long']} from n1")
+    gain = re.search(r"gain (\d+) s", slurm.log())[1]
+    assert int(gain) > USUAL_SEC["long"]
+    site.logged(f"moved JobId={jobs['long']} is RUNNING")
+    assert site.restarts(jobs["short"]) == 0

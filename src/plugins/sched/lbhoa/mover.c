@@ -85,6 +85,11 @@ static void _size_up(lb_mover_t *mover, const lb_move_scene_t *scene)
 
 		if (!job->known.read && lb_now_sec() < until_sec)
 			lb_stranded_read_hints(job, scene->snapshot->state_dir);
+		if (job->known.willing && lb_now_sec() < until_sec &&
+		    (scene->snapshot->settings->config->learn & LB_LEARN_WORK))
+			lb_stranded_recall(
+				job, &scene->nodes[job->node], &mover->tutor,
+				scene->snapshot->state_dir, scene->now_sec);
 		if (job->known.willing)
 			lb_stranded_size_up(job, &scene->nodes[job->node],
 					    scene->tracker, scene->now_sec);
@@ -177,5 +182,6 @@ void lb_mover_clear(lb_mover_t *mover)
 {
 	xfree(mover->nodes);
 	lb_stranded_clear(&mover->stranded);
+	lb_tutor_clear(&mover->tutor);
 	*mover = (lb_mover_t){0};
 }

@@ -11,6 +11,7 @@ typedef struct {
 	lb_move_node_t *nodes; /* NULL while moves are off */
 	uint64_t generation;   /* of the node table that they follow */
 	lb_stranded_list_t stranded;
+	lb_tutor_t tutor;
 	double watch_due_sec, search_due_sec; /* steady */
 	double moved_sec;   /* the last move, since the epoch */
 	uint32_t moving_id; /* the job that is yet to start again, or 0 */

@@ -13,6 +13,21 @@ typedef struct {
 	double now_sec;
 } walk_t;
 
+static lb_ask_t _ask_of(const job_record_t *job)
+{
+	double limit_sec = lb_time_limit_sec(job);
+
+	return (lb_ask_t){
+		.name = lb_key(job->name),
+		.submit_sec = (double) job->details->submit_time,
+		.limit_sec = isfinite(limit_sec) ? limit_sec : 0,
+		.memory_mb =
+			job->tres_req_cnt
+				? (double) job->tres_req_cnt[TRES_ARRAY_MEM]
+				: 0,
+		.cpus = job->total_cpus};
+}
+
 static int _add_if_stranded(void *element, void *arg)
 {
 	const job_record_t *job = element;
@@ -36,6 +51,8 @@ static int _add_if_stranded(void *element, void *arg)
 		.index = job->array_task_id,
 		.node = node,
 		.comment = xstrdup(job->comment),
+		.uid = job->user_id,
+		.ask = _ask_of(job),
 		.start_time = job->start_time,
 		.ran_sec = fmax(walk->now_sec - (double) (job->start_time +
 							  job->tot_sus_time),
@@ -95,6 +112,35 @@ void lb_stranded_read_hints(lb_stranded_t *job, const char *state_dir)
 	lb_hints_free(hints);
 }
 
+void lb_stranded_recall(lb_stranded_t *job, const lb_move_node_t *node,
+			lb_tutor_t *tutor, const char *state_dir,
+			double now_sec)
+{
+	double done_sec = lb_move_work_done(node, job->ran_sec, now_sec);
+	const lb_recent_t *recent;
+	lb_recent_t namesakes = {0};
+	double usual_sec = NAN;
+
+	if (job->known.outran_all || job->known.usual_sec > done_sec)
+		return;
+	/* Jobs of other names say too little to kill this one for. */
+	recent = &lb_tutor_user(tutor, state_dir, job->uid)->recent;
+	for (uint32_t j = 0; j < recent->count; j++)
+		if (recent->jobs[j].ask.name == job->ask.name &&
+		    recent->jobs[j].completed)
+			namesakes.jobs[namesakes.count++] = recent->jobs[j];
+	if (namesakes.count)
+		usual_sec = lb_forecast_sec(&namesakes, &job->ask, done_sec,
+					    node->speed);
+	/* Past them all, it is treated as a task that is past its hint. */
+	job->known.outran_all = isnan(usual_sec);
+	if (!job->known.outran_all)
+		job->known.usual_sec = usual_sec;
+	for (uint32_t j = 0; j < namesakes.count && job->known.outran_all; j++)
+		job->known.usual_sec =
+			fmax(job->known.usual_sec, namesakes.jobs[j].work_sec);
+}
+
 /* NULL unless the job is a running task of a tracked array. */
 static const lb_task_t *_task(const lb_stranded_t *job,
 			      const lb_tracked_t *tracked)
@@ -117,7 +163,7 @@ static double _work_left_sec(const lb_stranded_t *job,
 {
 	const lb_tracked_t *tracked = lb_tracker_find(tracker, job->array_id);
 	const lb_task_t *task = _task(job, tracked);
-	double whole_sec = 0;
+	double whole_sec = job->known.usual_sec;
 
 	/* Not the planner's own forecast: it takes a slowed task for long. */
 	if (task && lb_estimates_credible(tracked->array))

@@ -12,6 +12,8 @@ typedef struct {
 	uint32_t array_id, index; /* 0 and NO_VAL outside an array */
 	uint32_t node;
 	char *comment;
+	uint32_t uid;
+	lb_ask_t ask;
 	time_t start_time;
 	double ran_sec;
 	lb_move_job_t move; /* lb_stranded_size_up() adds the work */
@@ -19,7 +21,9 @@ typedef struct {
 	/* Kept for as long as its run and its comment are the same. */
 	struct {
 		bool read, willing;
-		bool announced; /* in a dry run */
+		bool announced;	  /* in a dry run */
+		double usual_sec; /* its work, by its namesakes; 0 for none */
+		bool outran_all;
 		double tried_sec;
 		const char *why_stays; /* as last logged */
 	} known;
@@ -41,6 +45,11 @@ void lb_stranded_clear(lb_stranded_list_t *list);
 
 /* The rest are called with no lock held. This one reads the job's script. */
 void lb_stranded_read_hints(lb_stranded_t *job, const char *state_dir);
+
+/* Renews known.usual_sec once the job has outrun it. Reads the history. */
+void lb_stranded_recall(lb_stranded_t *job, const lb_move_node_t *node,
+			lb_tutor_t *tutor, const char *state_dir,
+			double now_sec);
 
 void lb_stranded_size_up(lb_stranded_t *job, const lb_move_node_t *node,
 			 const lb_tracker_t *tracker, double now_sec);

@@ -253,6 +253,42 @@ START_TEST(test_lanes_open_as_each_resource_frees)
 	lb_cluster_free(cluster);
 }
 
+/* Whether run times refute work that is log-normal, and is theirs or not. */
+static bool refuted(int seed, bool same, uint32_t completed)
+{
+	uint32_t indices[30];
+	double work[COUNT(indices)];
+	lb_array_t *array;
+	bool verdict;
+
+	srand48(seed);
+	for (uint32_t k = 0; k < COUNT(indices); k++) {
+		indices[k] = k;
+		work[k] = 10 * exp(3 * drand48());
+	}
+	array = lb_array_create(indices, COUNT(indices), work, NULL, 0);
+	ck_assert(!lb_array_renumber(array, 1));
+	for (uint32_t k = 0; k < completed; k++) {
+		double speed = 0.5 + 2 * drand48();
+		double real = same ? 7 * work[k] * (0.85 + 0.3 * drand48())
+				   : 10 * exp(seed % 2 * 3 * drand48());
+
+		lb_array_start(array, &array->tasks[k], 0, speed, 0);
+		lb_array_end(&array->tasks[k], true, real / speed);
+	}
+	verdict = lb_work_is_refuted(array);
+	lb_array_free(array);
+	return verdict;
+}
+
+START_TEST(test_only_another_arrays_work_is_refuted)
+{
+	ck_assert(!refuted(_i, false, 4));
+	ck_assert(refuted(_i, false, 25));
+	for (uint32_t completed = 0; completed <= 30; completed++)
+		ck_assert(!refuted(_i, true, completed));
+}
+
 int main(void)
 {
 	TCase *cases = tcase_create("arrays");
@@ -277,5 +313,7 @@ int main(void)
 	tcase_add_test(cases, test_a_task_that_drags_on_is_not_waited_for);
 	tcase_add_loop_test(cases, test_extreme_hints_strand_no_task, 0, SEEDS);
 	tcase_add_test(cases, test_lanes_open_as_each_resource_frees);
+	tcase_add_loop_test(cases, test_only_another_arrays_work_is_refuted, 0,
+			    SEEDS);
 	return run_suite("planner", cases);
 }

@@ -101,6 +101,10 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 
 #define lb_held_by_accounting(job) (!acct_policy_job_runnable_state(job))
 
+/* Only in later versions does a test of a job replace more of its parts. */
+#define lb_unshare_test_parts(copy) ((void) (copy))
+#define lb_free_test_parts(copy) ((void) (copy))
+
 /* Licences are checked before the select plugin is asked. */
 #define lb_cause_of_refusal(job, rc) (rc)
 
@@ -175,6 +179,19 @@ static inline bool lb_wants_whole_node(const job_details_t *details)
 
 #define lb_held_by_accounting(job)                                             \
 	job_state_reason_check((job)->state_reason, JSR_QOS_ASSOC)
+
+/* cons_tres frees these when it tests a job, so a copy must not share them. */
+static inline void lb_unshare_test_parts(job_record_t *copy)
+{
+	copy->node_bitmap_preempt = NULL;
+	copy->licenses_to_preempt = NULL;
+}
+
+static inline void lb_free_test_parts(job_record_t *copy)
+{
+	FREE_NULL_BITMAP(copy->node_bitmap_preempt);
+	FREE_NULL_LIST(copy->licenses_to_preempt);
+}
 
 /*
  * Licences are checked inside cons_tres. A job that lacks one must be refused

@@ -5,7 +5,7 @@ import json
 import re
 
 from move_support import MOVABLE, MOVES, QUICK, Site
-from place_support import PROMPT, cancel, nodes_of, running, wait_for_nodes
+from place_support import PROMPT, cancel, epoch_sec, nodes_of, running, wait_for_nodes
 from plan_support import release, started, submit_blocked, wait_for_note
 
 from localcluster import Node
@@ -112,6 +112,24 @@ def test_target_has_all_that_the_job_asks_for(cluster):
     assert (site.restarts(job), why(slurm, job)["move"]) == (0, None)
     site.configure(MOVES)
     site.logged(f"moved JobId={job} is RUNNING on n9")
+
+
+def test_job_that_backfill_has_tested_survives_many_trials(cluster):
+    """Backfill leaves parts in a job's record that a trial on a copy could free."""
+    site = Site(cluster, weighted({}, {}), "Moves=dry-run\n" + QUICK, passes=PROMPT)
+    slurm = site.slurm
+    first, second = site.start(), site.start(on="n2")
+    job = site.submit(MOVABLE)
+    slurm.wait_for(lambda: epoch_sec(slurm, job, "StartTime"), what="backfill")
+    cancel(slurm, first)
+    assert nodes_of(slurm, job) == "n1"
+    cancel(slurm, second)
+    site.load(n1=100)
+    for trial in range(1, 5):
+        slurm.wait_for(lambda n=trial: slurm.log().count("would move") >= n)
+        slurm.scontrol("update", f"JobId={job}", f"Comment=move:yes trial{trial}")
+    site.start(on="n2")
+    assert (slurm.job(job)["JobState"], site.restarts(job)) == ("RUNNING", 0)
 
 
 def test_job_that_loses_its_target_or_brings_its_load(cluster):

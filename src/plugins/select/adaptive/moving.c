@@ -86,6 +86,7 @@ uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 
 	copy.details = &details;
 	copy.job_resrcs = NULL;
+	lb_unshare_test_parts(&copy);
 	copy.license_list = NULL; /* it holds them already */
 	copy.gres_list_req = gres_job_state_list_dup(job->gres_list_req);
 	copy.cpus_per_tres = xstrdup(job->cpus_per_tres);
@@ -101,6 +102,7 @@ uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 		chosen = bit_ffs(test.nodes);
 
 	free_job_resources(&copy.job_resrcs);
+	lb_free_test_parts(&copy);
 	FREE_NULL_LIST(copy.gres_list_req);
 	xfree(copy.cpus_per_tres);
 	xfree(copy.mem_per_tres);

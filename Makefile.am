@@ -31,6 +31,7 @@ include src/report/module.am
 include src/cli/module.am
 include src/cli/calibrate/module.am
 include src/cli/evaluate/module.am
+include src/cli/history/module.am
 include src/agent/module.am
 include src/daemon/module.am
 include src/controller/module.am

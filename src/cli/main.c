@@ -17,6 +17,7 @@ static const struct {
 	{"why", "explain where a job went, or why it waits", lb_why_main},
 	{"nodes", "show each node's speed, load and allowed CPUs",
 	 lb_nodes_main},
+	{"history", "show, forget or import what is learned from past jobs", lb_history_main},
 	{"calibrate", "measure the load thresholds for lbhoa.conf",
 	 lb_calibrate_main},
 	{"report", "compare measured runs in an HTML page", lb_report_main},

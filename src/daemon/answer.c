@@ -5,26 +5,46 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "daemon/credential.h"
+#include "daemon/clerk.h"
 #include "formats/config/file.h"
 #include "formats/status.h"
+#include "history/store.h"
 
-static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
+static lb_path_t _status_path(const lb_daemon_t *daemon)
 {
-	char path[PATH_MAX + sizeof(LB_STATUS_FILE)], *text;
-	bool privileged, private;
+	lb_path_t path;
+
+	snprintf(path.text, sizeof(path.text), "%s/" LB_STATUS_FILE,
+		 daemon->site.state_dir);
+	return path;
+}
+
+bool lb_nodes_are_private(lb_daemon_t *daemon)
+{
 	struct stat status;
-	size_t len;
+	lb_path_t path;
+	bool private;
 
 	pthread_mutex_lock(&daemon->lock);
-	snprintf(path, sizeof(path), "%s/" LB_STATUS_FILE,
-		 daemon->site.state_dir);
-	privileged = !uid || uid == daemon->site.slurm_uid;
+	path = _status_path(daemon);
 	private = daemon->site.private_nodes;
 	pthread_mutex_unlock(&daemon->lock);
 	/* The file's mode follows a reconfigure sooner than we do. */
-	private |= !stat(path, &status) && !(status.st_mode & S_IROTH);
-	if (private && !privileged) {
+	return private || (!stat(path.text, &status) && !(status.st_mode & S_IROTH));
+}
+
+static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
+{
+	bool privileged;
+	lb_path_t path;
+	char *text;
+	size_t len;
+
+	pthread_mutex_lock(&daemon->lock);
+	path = _status_path(daemon);
+	privileged = !uid || uid == daemon->site.slurm_uid;
+	pthread_mutex_unlock(&daemon->lock);
+	if (!privileged && lb_nodes_are_private(daemon)) {
 		lb_fail(err,
 			"with PrivateData=nodes only root and SlurmUser may "
 			"see "
@@ -33,12 +53,12 @@ static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
 		return NULL;
 	}
 	if (!(text = lb_file_read(
-		      path, LB_MAX_ANSWER_BYTES - sizeof(LB_ANSWER_OK), &len)))
-		lb_fail(err, "cannot read %s: %m", path);
+		      path.text, LB_MAX_ANSWER_BYTES - sizeof(LB_ANSWER_OK), &len)))
+		lb_fail(err, "cannot read %s: %m", path.text);
 	return text;
 }
 
-static char *_fulfil(lb_daemon_t *daemon, const char *credential,
+static char *_fulfil(lb_daemon_t *daemon, const char *credential, int *fd,
 		     lb_error_t *err)
 {
 	lb_signed_t message;
@@ -49,18 +69,22 @@ static char *_fulfil(lb_daemon_t *daemon, const char *credential,
 		return NULL;
 	if (!strcmp(message.payload, LB_QUERY_NODES))
 		text = _read_nodes(daemon, message.uid, err);
-	else
-		lb_fail(err, "this version knows only \"" LB_QUERY_NODES "\"");
+	else if (strncmp(message.payload, LB_QUERY_HISTORY, strlen(LB_QUERY_HISTORY)) != 0)
+		lb_fail(err, "this version knows only \"" LB_QUERY_NODES "\" and the history");
+	else if (!lb_clerk_start(daemon, *fd, &message, err))
+		*fd = -1;
 	free(message.payload);
 	return text;
 }
 
 char *lb_answer(lb_daemon_t *daemon, const char *credential,
-		const struct in6_addr *client)
+		const struct in6_addr *client, int *fd)
 {
 	lb_error_t err;
-	char *text = _fulfil(daemon, credential, &err), *answer;
+	char *text = _fulfil(daemon, credential, fd, &err), *answer;
 
+	if (*fd < 0)
+		return NULL;
 	if (text)
 		lb_count(LB_COUNT_ANSWERED, 1);
 	else

@@ -6,8 +6,13 @@
 
 #include "daemon/daemon.h"
 
-/* Call it without the lock. The text is to free(); NULL without memory. */
+/*
+ * Call both without the lock. The text is to free(). It is NULL without memory,
+ * or if another thread has taken over the socket, which makes *fd -1.
+ */
 char *lb_answer(lb_daemon_t *daemon, const char *credential,
-		const struct in6_addr *client);
+		const struct in6_addr *client, int *fd);
+
+bool lb_nodes_are_private(lb_daemon_t *daemon);
 
 #endif

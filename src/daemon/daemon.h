@@ -3,7 +3,7 @@
  * What lbhoad's threads share. The main thread takes reports. All that can be
  * slow has its own thread: slurmctld and lbhoa.conf (follower.c), name servers
  * (resolver.c), running steps (poller.c), StateSaveLocation (publisher.c),
- * slurmdbd and the history (historian.c), and clients (queries.c).
+ * slurmdbd and the history (historian.c), and clients (queries.c, clerk.c).
  */
 
 #ifndef LBHOA_DAEMON_DAEMON_H

@@ -13,6 +13,8 @@
 
 /* The credential's payload. */
 #define LB_QUERY_NODES "lbhoa query format 1 nodes"
+/* The start of one; history/inquiry.c has the rest. */
+#define LB_QUERY_HISTORY "lbhoa query format 1 history "
 /* The text that was asked for follows the one, and the cause the other. */
 #define LB_ANSWER_OK "lbhoa answer format 1 ok\n"
 #define LB_ANSWER_REFUSED "lbhoa answer format 1 refused\n"

@@ -9,8 +9,8 @@
 
 #include "cli/cli.h"
 #include "cli/nodes/print.h"
-#include "cli/nodes/remote.h"
 #include "cli/query.h"
+#include "cli/remote.h"
 #include "cli/report.h"
 #include "cli/slurm/site.h"
 #include "formats/config/hostlist.h"
@@ -18,6 +18,7 @@
 
 #define COMMAND "lbhoa nodes"
 #define STALE_SEC (4 * LB_STATUS_HEARTBEAT_SEC)
+#define SILENCE_SEC 10
 #define MAX_NAMES 100000
 
 static const char help[] =
@@ -52,7 +53,7 @@ static int fetch(const lb_site_t *site, lb_text_t *text, lb_error_t *err)
 		return lb_fail(err,
 			       "cannot read %s: %s; see slurmctld's log on %s",
 			       path, local.text, site->controller);
-	if (!lb_remote_nodes(site, text, &remote))
+	if (!lb_remote_ask(site, LB_QUERY_NODES, SILENCE_SEC, text, &remote))
 		return 0;
 	return lb_fail(err, "cannot read %s (%s), nor get it from %s", path,
 		       local.text, remote.text);

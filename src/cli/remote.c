@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 
-#include "cli/nodes/remote.h"
+#include "cli/remote.h"
 
 #include <errno.h>
 #include <munge.h>
@@ -12,10 +12,14 @@
 #include "formats/config/config.h"
 
 #define CONNECT_SEC 3
-#define SILENCE_SEC 10
+
+typedef struct {
+	const char *text;
+	time_t silence_sec;
+} question_t;
 
 /* Only SlurmUser can open it, whoever may be listening on the port. */
-static char *sign(const lb_site_t *site, lb_error_t *err)
+static char *sign(const lb_site_t *site, const char *query, lb_error_t *err)
 {
 	munge_ctx_t context = munge_ctx_create();
 	char *credential = NULL;
@@ -28,8 +32,7 @@ static char *sign(const lb_site_t *site, lb_error_t *err)
 	     munge_ctx_set(context, MUNGE_OPT_SOCKET, site->munge_socket)) ||
 	    munge_ctx_set(context, MUNGE_OPT_UID_RESTRICTION,
 			  site->slurm_uid) ||
-	    munge_encode(&credential, context, LB_QUERY_NODES,
-			 strlen(LB_QUERY_NODES)))
+	    munge_encode(&credential, context, query, (int) strlen(query)))
 		lb_fail(err, "munge: %s", munge_ctx_strerror(context));
 	munge_ctx_destroy(context);
 	return credential;
@@ -49,7 +52,7 @@ static int fail_socket(lb_error_t *err)
 	return lb_fail(err, "%m");
 }
 
-static int dial(const char *host, unsigned port, lb_error_t *err)
+static int dial(const char *host, unsigned port, time_t silence_sec, lb_error_t *err)
 {
 	struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found;
 	char service[8];
@@ -61,7 +64,7 @@ static int dial(const char *host, unsigned port, lb_error_t *err)
 	for (const struct addrinfo *each = found; each; each = each->ai_next) {
 		fd = socket(each->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 		if (fd >= 0 && !set_timeout(fd, SO_SNDTIMEO, CONNECT_SEC) &&
-		    !set_timeout(fd, SO_RCVTIMEO, SILENCE_SEC) &&
+		    !set_timeout(fd, SO_RCVTIMEO, silence_sec) &&
 		    !connect(fd, each->ai_addr, each->ai_addrlen))
 			break;
 		fail_socket(err);
@@ -107,15 +110,15 @@ static int unwrap(lb_text_t *answer, lb_error_t *err)
 }
 
 static int ask(const lb_site_t *site, const char *host, unsigned port,
-	       lb_text_t *text, lb_error_t *err)
+const question_t *question, lb_text_t *text, lb_error_t *err)
 {
-	int fd = dial(host, port, err), rc = -1;
+	int fd = dial(host, port, question->silence_sec, err), rc = -1;
 	lb_text_t answer = {0};
 	char *credential;
 
 	if (fd < 0)
 		return -1;
-	if ((credential = sign(site, err)) &&
+	if ((credential = sign(site, question->text, err)) &&
 	    !exchange(fd, credential, &answer, err) && answer.data)
 		rc = unwrap(&answer, err);
 	if (rc)
@@ -127,13 +130,14 @@ static int ask(const lb_site_t *site, const char *host, unsigned port,
 	return rc;
 }
 
-int lb_remote_nodes(const lb_site_t *site, lb_text_t *text, lb_error_t *err)
+int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec, lb_text_t *text, lb_error_t *err)
 {
+	const question_t question = {query, silence_sec};
 	unsigned port = lb_config_port_beside(getenv("SLURM_CONF"));
 	lb_error_t cause = {""};
 
 	for (unsigned c = 0; c < site->address_count; c++)
-		if (!ask(site, site->addresses[c], port, text,
+		if (!ask(site, site->addresses[c], port, &question, text,
 			 c ? NULL : &cause))
 			return 0;
 	return lb_fail(err, "lbhoad on %s port %u: %s", site->addresses[0],

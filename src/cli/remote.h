@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Asks lbhoad, for hosts and users that cannot read StateSaveLocation. */
 
-#ifndef LBHOA_CLI_NODES_REMOTE_H
-#define LBHOA_CLI_NODES_REMOTE_H
+#ifndef LBHOA_CLI_REMOTE_H
+#define LBHOA_CLI_REMOTE_H
 
 #include "cli/slurm/site.h"
 #include "formats/text.h"
 
 /* Tries each controller in turn. Returns 0, or -1 with err set. */
-int lb_remote_nodes(const lb_site_t *site, lb_text_t *text, lb_error_t *err);
+int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec, lb_text_t *text, lb_error_t *err);
 
 #endif

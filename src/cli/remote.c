@@ -52,7 +52,8 @@ static int fail_socket(lb_error_t *err)
 	return lb_fail(err, "%m");
 }
 
-static int dial(const char *host, unsigned port, time_t silence_sec, lb_error_t *err)
+static int dial(const char *host, unsigned port, time_t silence_sec,
+		lb_error_t *err)
 {
 	struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found;
 	char service[8];
@@ -110,7 +111,7 @@ static int unwrap(lb_text_t *answer, lb_error_t *err)
 }
 
 static int ask(const lb_site_t *site, const char *host, unsigned port,
-const question_t *question, lb_text_t *text, lb_error_t *err)
+	       const question_t *question, lb_text_t *text, lb_error_t *err)
 {
 	int fd = dial(host, port, question->silence_sec, err), rc = -1;
 	lb_text_t answer = {0};
@@ -130,7 +131,8 @@ const question_t *question, lb_text_t *text, lb_error_t *err)
 	return rc;
 }
 
-int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec, lb_text_t *text, lb_error_t *err)
+int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec,
+		  lb_text_t *text, lb_error_t *err)
 {
 	const question_t question = {query, silence_sec};
 	unsigned port = lb_config_port_beside(getenv("SLURM_CONF"));

@@ -8,6 +8,7 @@
 #include "formats/text.h"
 
 /* Tries each controller in turn. Returns 0, or -1 with err set. */
-int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec, lb_text_t *text, lb_error_t *err);
+int lb_remote_ask(const lb_site_t *site, const char *query, time_t silence_sec,
+		  lb_text_t *text, lb_error_t *err);
 
 #endif

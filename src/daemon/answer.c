@@ -30,7 +30,8 @@ bool lb_nodes_are_private(lb_daemon_t *daemon)
 	private = daemon->site.private_nodes;
 	pthread_mutex_unlock(&daemon->lock);
 	/* The file's mode follows a reconfigure sooner than we do. */
-	return private || (!stat(path.text, &status) && !(status.st_mode & S_IROTH));
+	return private ||
+	       (!stat(path.text, &status) && !(status.st_mode & S_IROTH));
 }
 
 static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
@@ -52,8 +53,9 @@ static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
 			uid);
 		return NULL;
 	}
-	if (!(text = lb_file_read(
-		      path.text, LB_MAX_ANSWER_BYTES - sizeof(LB_ANSWER_OK), &len)))
+	if (!(text = lb_file_read(path.text,
+				  LB_MAX_ANSWER_BYTES - sizeof(LB_ANSWER_OK),
+				  &len)))
 		lb_fail(err, "cannot read %s: %m", path.text);
 	return text;
 }
@@ -69,8 +71,10 @@ static char *_fulfil(lb_daemon_t *daemon, const char *credential, int *fd,
 		return NULL;
 	if (!strcmp(message.payload, LB_QUERY_NODES))
 		text = _read_nodes(daemon, message.uid, err);
-	else if (strncmp(message.payload, LB_QUERY_HISTORY, strlen(LB_QUERY_HISTORY)) != 0)
-		lb_fail(err, "this version knows only \"" LB_QUERY_NODES "\" and the history");
+	else if (strncmp(message.payload, LB_QUERY_HISTORY,
+			 strlen(LB_QUERY_HISTORY)) != 0)
+		lb_fail(err, "this version knows only \"" LB_QUERY_NODES
+			     "\" and the history");
 	else if (!lb_clerk_start(daemon, *fd, &message, err))
 		*fd = -1;
 	free(message.payload);

@@ -88,8 +88,9 @@ static void _end_request(lb_daemon_t *daemon, client_t *client)
 	if (!strchr(client->request, '\n')) {
 		if (client->done == client->len)
 			_drop(client, "its request is too long");
-	} else if ((client->answer = lb_answer(daemon, client->request,
-					       &client->address, &client->fd))) {
+	} else if ((client->answer =
+			    lb_answer(daemon, client->request, &client->address,
+				      &client->fd))) {
 		client->done = 0;
 		client->len = strlen(client->answer);
 	} else if (client->fd >= 0) {

@@ -86,10 +86,10 @@ json_object *lb_inquiry_answer(const lb_inquiry_t *inquiry, lb_store_t *store,
 		return NULL;
 	}
 	json_object_object_add(answer, "version", json_object_new_int(1));
-	if (inquiry->forget ? lb_store_forget(store, &inquiry->selection,
-					      now_sec, &count, err)
-			    : lb_view_fill(answer, inquiry, store, now_sec,
-					   err)) {
+	if (inquiry->forget
+		    ? lb_store_forget(store, &inquiry->selection, now_sec,
+				      &count, err)
+		    : lb_view_fill(answer, inquiry, store, now_sec, err)) {
 		json_object_put(answer);
 		return NULL;
 	}

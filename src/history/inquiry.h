@@ -12,7 +12,7 @@ typedef struct {
 	bool forget; /* or else show */
 	lb_selection_t selection;
 	/* These are set where the store is, and are not sent. */
-	bool own_only;	/* the selection's uid alone picks the user */
+	bool own_only; /* the selection's uid alone picks the user */
 	bool hide_nodes;
 	double light; /* as for lb_week_learn() */
 } lb_inquiry_t;

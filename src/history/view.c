@@ -73,8 +73,9 @@ static void _put_week(json_object *list, const lb_week_t *week)
 		float confidence = week->confidences[from];
 		json_object *item;
 
-		for (end = from + 1; end % DAY_HOURS && week->percents[end] ==
-							     week->percents[from];
+		for (end = from + 1;
+		     end % DAY_HOURS &&
+		     week->percents[end] == week->percents[from];
 		     end++)
 			confidence = fminf(confidence, week->confidences[end]);
 		if (week->percents[from] == LB_UNKNOWN_PERCENT)
@@ -212,7 +213,10 @@ static int _put_topic(json_object *item, const viewer_t *viewer,
 	_number(item, "last_end", topic->latest.end_sec);
 	_number(item, "work", lb_forecast_sec(&dossier->recent, &ask, 0, 1));
 	_text(item, "type",
-	      topic->type == LB_TYPE_NONE ? "" : lb_heuristic_name(lb_heuristic_for(&(lb_policy_t){0}, topic->type)));
+	      topic->type == LB_TYPE_NONE
+		      ? ""
+		      : lb_heuristic_name(lb_heuristic_for(&(lb_policy_t){0},
+							   topic->type)));
 	_number(item, "cpu_efficiency", usage.efficiency);
 	_number(item, "mb_per_cpu", usage.mb_per_cpu);
 	_number(item, "traffic_bps", usage.traffic_bps);

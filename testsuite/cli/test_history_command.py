@@ -30,7 +30,9 @@ def arrays(rounds=6):
         for index, work in enumerate(WORK):
             node = list(SPEEDS)[(run + index) % len(SPEEDS)]
             time_sec = work / SPEEDS[node]
-            rows += row(f"{100 + run}_{index}", "7001", "sweep", run * 5000, time_sec, node)
+            rows += row(
+                f"{100 + run}_{index}", "7001", "sweep", run * 5000, time_sec, node
+            )
     return rows
 
 
@@ -43,7 +45,9 @@ def flood(count, first=1000):
 @pytest.fixture
 def history(lbhoa):
     def run(*words, **options):
-        return json.loads(lbhoa("history", *words, "--db=h.db", "--json", **options).stdout)
+        return json.loads(
+            lbhoa("history", *words, "--db=h.db", "--json", **options).stdout
+        )
 
     return run
 
@@ -187,7 +191,9 @@ def test_killed_imports_count_no_job_twice(history, tmp_path):
         assert count >= kept
         kept = count
     assert history("import", "jobs")["added"] == 70_005 - kept
-    assert sql(path, "SELECT count(*), count(DISTINCT job) FROM runs") == [(70_005,) * 2]
+    assert sql(path, "SELECT count(*), count(DISTINCT job) FROM runs") == [
+        (70_005,) * 2
+    ]
     assert sql(path, "PRAGMA integrity_check") == [("ok",)]
 
 
@@ -207,7 +213,9 @@ def test_a_full_disk_loses_nothing(tmp_path):
         history import more
     """
     command = ["unshare", "-rm", "sh", "-c", script, COMMAND]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    result = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, check=True
+    )
     assert "its disk is nearly full" in result.stderr
     assert result.stdout.splitlines() == [
         "Added 100 runs; 0 known already",

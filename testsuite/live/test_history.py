@@ -64,7 +64,9 @@ def test_every_run_is_stored_once_through_kills_and_an_outage(cluster):
         return [float(w.partition("=")[2]) for x in lines for w in x if "=" in w]
 
     slurm.wait_for(lambda: len(tasks()) == 3, 60, "the array's work")
-    assert all(true - 2 <= seen <= true + 6 for seen, true in zip(tasks(), work, strict=True))
+    assert all(
+        true - 2 <= seen <= true + 6 for seen, true in zip(tasks(), work, strict=True)
+    )
     assert (slurm.root / "state/lbhoa.learned").stat().st_mode & 0o777 == 0o700
     # A note reaches accounting in AdminComment, which Slurm sends at the end.
     noted = slurm.submit_tasks([1, 3], "-Jnoted", hints=[1, 3])
@@ -136,7 +138,8 @@ def trace(uid, name, first_job):
             node = 1 + (run + index) % 3
             seconds = 100 * (1 + index) * (2.5 if node == 3 and run >= 18 else 1)
             at = start + 1600 * run
-            rows += f"{first_job + run}_{index}|{uid}|{name}|{at}|{at + seconds:.0f}|n{node}\n"
+            job = f"{first_job + run}_{index}"
+            rows += f"{job}|{uid}|{name}|{at}|{at + seconds:.0f}|n{node}\n"
     return "JobID|UID|JobName|Start|End|NodeList\n" + rows
 
 

@@ -126,7 +126,8 @@ static void expect_each_job_once(void)
 	ck_assert_int_eq(ask("SELECT count(DISTINCT job) FROM runs"),
 			 site.count);
 	ck_assert_int_eq(ask("SELECT sum(run_count) FROM users"), site.count);
-	ck_assert(ask("SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+	ck_assert(ask(
+		"SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
 }
 
 static void end_jobs(size_t count, int64_t from_sec, int64_t step_sec)
@@ -201,7 +202,8 @@ START_TEST(a_kill_or_a_failure_in_any_write_loses_nothing)
 	srandom((unsigned) _i);
 	end_jobs(6000, EPOCH_SEC - 6000, 1);
 	site.delivered = site.count;
-	for (rlim_t bytes = 0; (bytes += 1 + (rlim_t) random() % 80000) < 500000;) {
+	for (rlim_t bytes = 0;
+	     (bytes += 1 + (rlim_t) random() % 80000) < 500000;) {
 		int status;
 
 		lb_store_close(store);
@@ -286,9 +288,10 @@ START_TEST(only_lasting_load_disturbs_a_run)
 	lb_outside_t outside = {0};
 
 	for (int sec = 0; sec < 4000; sec += 10)
-		lb_outside_note(&outside,
-				&(lb_sample_t){sec >= 100 && sec < 160 ? 0.9 : 0,
-					       (double) (EPOCH_SEC + sec), 30});
+		lb_outside_note(
+			&outside,
+			&(lb_sample_t){sec >= 100 && sec < 160 ? 0.9 : 0,
+				       (double) (EPOCH_SEC + sec), 30});
 	ck_assert(!lb_outside_disturbed(&outside, EPOCH_SEC, EPOCH_SEC + 90));
 	ck_assert(lb_outside_disturbed(&outside, EPOCH_SEC, EPOCH_SEC + 130));
 	ck_assert(!lb_outside_disturbed(&outside, EPOCH_SEC, EPOCH_SEC + 3900));
@@ -309,7 +312,8 @@ START_TEST(an_inquiry_arrives_whole_or_is_refused)
 	ck_assert(lb_inquiry_confine(&got, 7002, false, &err));
 	ck_assert(lb_inquiry_confine(&got, 7001, true, &err));
 	ck_assert(!lb_inquiry_confine(&got, 7001, false, &err));
-	for (char *end = strstr(text.text, "]\n") + 1; end >= text.text; end--) {
+	for (char *end = strstr(text.text, "]\n") + 1; end >= text.text;
+	     end--) {
 		*end = '\0';
 		ck_assert(lb_inquiry_parse(text.text, &got, &err));
 	}
@@ -321,13 +325,16 @@ int main(void)
 	TCase *tests = tcase_create("history");
 
 	tcase_add_checked_fixture(tests, set_up, tear_down);
-	tcase_add_loop_test(tests, outages_backlogs_and_restarts_lose_nothing, 0, 12);
+	tcase_add_loop_test(tests, outages_backlogs_and_restarts_lose_nothing,
+			    0, 12);
 	tcase_add_test(tests, the_cursor_moves_though_the_queue_is_never_empty);
-	tcase_add_loop_test(tests, a_kill_or_a_failure_in_any_write_loses_nothing, 0, 4);
+	tcase_add_loop_test(
+		tests, a_kill_or_a_failure_in_any_write_loses_nothing, 0, 4);
 	tcase_add_test(tests, what_is_forgotten_does_not_come_back);
 	tcase_add_test(tests, a_flood_pushes_out_only_its_own_runs);
 	tcase_add_test(tests, late_figures_complete_a_run);
-	tcase_add_loop_test(tests, a_second_attempt_is_resumed_in_either_order, 0, 2);
+	tcase_add_loop_test(tests, a_second_attempt_is_resumed_in_either_order,
+			    0, 2);
 	tcase_add_test(tests, only_lasting_load_disturbs_a_run);
 	tcase_add_test(tests, an_inquiry_arrives_whole_or_is_refused);
 	return run_suite("history", tests);

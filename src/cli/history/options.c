@@ -12,17 +12,23 @@
 
 const char lb_history_help[] =
 	"Usage: " COMMAND " [show] [--user USER] [--name NAME] [--nodes LIST]\n"
-	"       " COMMAND " forget [--user USER] [--name NAME] [--nodes LIST] [--all]\n"
+	"       " COMMAND
+	" forget [--user USER] [--name NAME] [--nodes LIST] [--all]\n"
 	"       " COMMAND " import FILE... [--fields LIST] [--user USER]\n"
 	"       " COMMAND " evaluate FILE... (see its --help)\n"
-	"Show what has been learned from past jobs, forget some, or add others.\n"
+	"Show what has been learned from past jobs, forget some, or add "
+	"others.\n"
 	"\n"
-	"All but root and SlurmUser see and forget only their own jobs. Each FILE is\n"
+	"All but root and SlurmUser see and forget only their own jobs. Each "
+	"FILE is\n"
 	"output of sacct -P, plain or gzipped; - is standard input.\n"
 	"\n"
-	"  --user USER    only this user's jobs; for import, the owner of jobs with none\n"
-	"  --name NAME    only jobs of this name; show then lists an array's tasks\n"
-	"  --nodes LIST   show only these nodes, or forget only the runs on them\n"
+	"  --user USER    only this user's jobs; for import, the owner of jobs "
+	"with none\n"
+	"  --name NAME    only jobs of this name; show then lists an array's "
+	"tasks\n"
+	"  --nodes LIST   show only these nodes, or forget only the runs on "
+	"them\n"
 	"  --all          forget everything\n"
 	"  --fields LIST  the columns of a file with no header, such as\n"
 	"                 JobID,User,,Start,End or 1=JobID,2=User,4=Start,End\n"
@@ -96,8 +102,8 @@ static int take_verb(char **words, lb_history_options_t *options, bool all)
 	if (!strcmp(verb, "import")) {
 		options->files = words;
 		if (narrow)
-			return lb_cli_usage(COMMAND,
-					    "import takes no --name or --nodes");
+			return lb_cli_usage(
+				COMMAND, "import takes no --name or --nodes");
 		return *words ? 0 : lb_cli_usage(COMMAND, "no FILE is given");
 	}
 	if (!forget && strcmp(verb, "show") != 0)

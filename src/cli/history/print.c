@@ -12,8 +12,7 @@
 
 #define NAME_COLUMNS 24
 
-#define EACH(item, list)                                                       \
-	for (size_t at = 0; ((item) = item_at(list, at)); at++)
+#define EACH(item, list) for (size_t at = 0; ((item) = item_at(list, at)); at++)
 
 /* These take anything, as the answer may be another version's. */
 static json_object *field(json_object *object, const char *key)
@@ -74,7 +73,8 @@ static void print_node(json_object *node)
 		puts(flag(node, "learned") ? "learned" : "base");
 	EACH(spell, field(node, "week"))
 	{
-		printf("  %s %02.0f:00-%02.0f:00 %.0f%% busy, confidence %.2f\n",
+		printf("  %s %02.0f:00-%02.0f:00 %.0f%% busy, confidence "
+		       "%.2f\n",
 		       text(spell, "day"), number(spell, "from_hour"),
 		       number(spell, "until_hour"), 100 * number(spell, "busy"),
 		       number(spell, "confidence"));

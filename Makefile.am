@@ -26,9 +26,11 @@ include src/core/moves/module.am
 include src/formats/module.am
 include src/formats/config/module.am
 include src/formats/trace/module.am
+include src/formats/workload/module.am
 include src/history/module.am
 include src/report/module.am
 include src/cli/module.am
+include src/cli/replay/module.am
 include src/cli/calibrate/module.am
 include src/cli/evaluate/module.am
 include src/cli/history/module.am

@@ -15,6 +15,7 @@ enum {
 /* argv[0] is the subcommand's name. Each returns the exit status. */
 int lb_plan_main(int argc, char **argv);
 int lb_sbatch_main(int argc, char **argv);
+int lb_replay_main(int argc, char **argv);
 int lb_why_main(int argc, char **argv);
 int lb_nodes_main(int argc, char **argv);
 int lb_report_main(int argc, char **argv);

@@ -10,6 +10,7 @@
 
 #include "cli/calibrate/session.h"
 #include "cli/calibrate/srun.h"
+#include "cli/interrupt.h"
 #include "cli/calibrate/worker.h"
 #include "cli/cli.h"
 #include "cli/slurm/lookup.h"
@@ -54,7 +55,7 @@ static bool run(const lb_calibration_t *o, const lb_session_t *session,
 	size_t before = survey->count;
 	lb_error_t err;
 
-	if (lb_srun_interrupted())
+	if (lb_interrupted())
 		return false;
 	if (!lb_session_run(session, o, survey, &err))
 		return true;
@@ -111,7 +112,7 @@ bool lb_measure(const lb_calibration_t *options, lb_survey_t *survey)
 		lb_cli_warn("%s", err.text);
 		return false;
 	}
-	lb_srun_catch_signals();
+	lb_catch_interrupts();
 	/* First, since the load that follows lingers in a node's average. */
 	if (network)
 		ok = run_pairs(&o, survey);

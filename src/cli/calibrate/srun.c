@@ -17,37 +17,12 @@
 
 #include "cli/calibrate/worker.h"
 #include "cli/cli.h"
+#include "cli/interrupt.h"
 #include "cli/slurm/lookup.h"
 #include "system/clock.h"
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 #define EXIT_SEC 10
-
-static volatile sig_atomic_t interrupted;
-
-static void note_signal(int number)
-{
-	interrupted = number;
-}
-
-void lb_srun_catch_signals(void)
-{
-	static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-	struct sigaction action = {.sa_handler = note_signal}, before;
-
-	for (size_t n = 0; n < COUNT(numbers); n++)
-		/* Under nohup, the work is meant to go on. */
-		if (!sigaction(numbers[n], NULL, &before) &&
-		    (numbers[n] != SIGHUP || before.sa_handler != SIG_IGN))
-			sigaction(numbers[n], &action, NULL);
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGCHLD, SIG_DFL);
-}
-
-bool lb_srun_interrupted(void)
-{
-	return interrupted;
-}
 
 int lb_random_hex(char *text, size_t size, lb_error_t *err)
 {
@@ -166,7 +141,7 @@ lb_srun_news_t lb_srun_hear(lb_srun_t *job)
 	struct pollfd from = {job->from, POLLIN, 0};
 	ssize_t got;
 
-	if (interrupted)
+	if (lb_interrupted())
 		return LB_SRUN_INTERRUPTED;
 	if (take_line(job))
 		return LB_SRUN_LINE;

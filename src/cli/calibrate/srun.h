@@ -23,10 +23,6 @@ typedef enum {
 	LB_SRUN_INTERRUPTED
 } lb_srun_news_t;
 
-/* From now on a signal to stop is only noted, so that jobs can be cancelled. */
-void lb_srun_catch_signals(void);
-bool lb_srun_interrupted(void);
-
 /* Fills text, but for its NUL, with hexadecimal digits. */
 int lb_random_hex(char *text, size_t size, lb_error_t *err);
 

@@ -8,63 +8,25 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/sbatch/hint_lines.h"
 #include "cli/sbatch/script.h"
 #include "cli/sbatch/tables.h"
 #include "core/hints/hints.h"
 
-/* A line is ended once it is this long. */
-#define LINE_COLUMNS 100
-
-typedef struct {
-	FILE *out;
-	const char *key;
-	int column;
-} line_writer_t;
-
-static void end_line(line_writer_t *w)
-{
-	if (w->column)
-		fputc('\n', w->out);
-	w->column = 0;
-}
-
-/* One of first=value, first-second=value and first+second=value. */
-static void write_entry(line_writer_t *w, uint32_t first, char joint,
-			uint32_t second, double value)
-{
-	w->column += w->column ? fprintf(w->out, ",%u", first)
-			       : fprintf(w->out, "#LBHOA %s:%u", w->key, first);
-	if (second != first)
-		w->column += fprintf(w->out, "%c%u", joint, second);
-	w->column += fprintf(w->out, "=%s", lb_number_text(value).text);
-	if (w->column >= LINE_COLUMNS)
-		end_line(w);
-}
-
 /* A range may span gaps: an index that is not in the array is ignored. */
 static void write_work(FILE *out, const lb_tasks_t *tasks)
 {
-	line_writer_t w = {.out = out, .key = "work"};
+	lb_hint_lines_t w = {.out = out, .key = "work"};
 	const lb_task_t *task = tasks->items;
 
 	for (size_t i = 0, last; i < tasks->count; i = last + 1) {
 		for (last = i; last + 1 < tasks->count &&
 			       task[last + 1].work == task[i].work;)
 			last++;
-		write_entry(&w, task[i].index, '-', task[last].index,
-			    task[i].work);
+		lb_hint_lines_add(&w, task[i].index, '-', task[last].index,
+				  task[i].work);
 	}
-	end_line(&w);
-}
-
-static void write_comm(FILE *out, const lb_vector_t *list)
-{
-	line_writer_t w = {.out = out, .key = "comm"};
-	const lb_pair_t *pairs = list->items;
-
-	for (size_t i = 0; i < list->count; i++)
-		write_entry(&w, pairs[i].a, '+', pairs[i].b, pairs[i].cost_sec);
-	end_line(&w);
+	lb_hint_lines_end(&w);
 }
 
 /* As a directive it yields to --job-name and SBATCH_JOB_NAME, like a default.
@@ -97,7 +59,7 @@ static int write_script(const lb_request_t *request, const lb_script_t *script,
 		write_job_name(out, script->default_name);
 	if (lb_request_has_work(request))
 		write_work(out, &tables->tasks);
-	write_comm(out, &tables->pairs);
+	lb_hint_lines_comm(out, tables->pairs.items, tables->pairs.count);
 	fputs(rest, out);
 	failed = ferror(out);
 	return fclose(out) || failed ? -1 : 0;

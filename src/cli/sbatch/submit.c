@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <json.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,13 +12,10 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/shell.h"
 
 /* sbatch, --parsable, --array and value, --wrap and value, -- and NULL. */
 #define ADDED_WORDS 8
-
-#define SHELL_SAFE                                                             \
-	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"       \
-	"%+,-./:=@_"
 
 /* script_path stands in for the user's script. The caller frees the list. */
 static char **build_command(const lb_request_t *request, const lb_job_t *job,
@@ -95,22 +91,6 @@ static void show_as_json(const lb_job_t *job, char **command)
 	print_report(report);
 }
 
-static void write_shell_word(FILE *out, const char *word)
-{
-	if (*word && !word[strspn(word, SHELL_SAFE)]) {
-		fprintf(out, " %s", word);
-		return;
-	}
-	fputs(" '", out);
-	for (; *word; word++) {
-		if (*word == '\'')
-			fputs("'\\''", out);
-		else
-			fputc(*word, out);
-	}
-	fputc('\'', out);
-}
-
 /* The script alone goes to standard output, so that it can be saved. */
 static int show(const lb_job_t *job, char **command)
 {
@@ -120,8 +100,10 @@ static int show(const lb_job_t *job, char **command)
 
 	if (!out)
 		return lb_cli_fail("out of memory");
-	for (; *command; command++)
-		write_shell_word(out, *command);
+	for (; *command; command++) {
+		fputc(' ', out);
+		lb_shell_word(out, *command);
+	}
 	if (!fclose(out))
 		lb_cli_warn("would run:%s", line);
 	free(line);
@@ -160,24 +142,6 @@ static void report_job(const lb_job_t *job, FILE *printed)
 	print_report(report);
 }
 
-static int run_into(char **command, FILE *printed, int *status)
-{
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
-	int error;
-
-	posix_spawn_file_actions_init(&actions);
-	error = posix_spawn_file_actions_adddup2(&actions, fileno(printed),
-						 STDOUT_FILENO);
-	if (!error)
-		error = posix_spawnp(&pid, command[0], &actions, NULL, command,
-				     environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (!error && waitpid(pid, status, 0) < 0)
-		error = errno;
-	return error;
-}
-
 static int run_for_json(const lb_job_t *job, char **command)
 {
 	FILE *printed = tmpfile();
@@ -185,7 +149,9 @@ static int run_for_json(const lb_job_t *job, char **command)
 
 	if (!printed)
 		return fail_to_run(errno);
-	error = run_into(command, printed, &status);
+	error = lb_shell_run(
+		command, (int[]){STDIN_FILENO, fileno(printed), STDERR_FILENO},
+		false, &status);
 	/* With --wait, a job that fails has still been submitted. */
 	if (!error && (!status || lseek(fileno(printed), 0, SEEK_END) > 0)) {
 		rewind(printed);

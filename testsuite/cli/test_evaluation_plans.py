@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from dockercluster import ClusterError
+from dockercluster import ClusterError, Setup
 from dockercluster.engine import TOP
 from evaluation.command import in_turn
 from evaluation.inputs import Input
@@ -51,6 +51,16 @@ def test_all_setups_get_the_same_array(size):
     units = [round(48 * each / work(BEST, 1)[0]) for each in work(BEST, 1)]
     assert units[:3] == [48, 36, 28]
     assert set(units[3:]) <= set(range(3, 11))
+
+
+def test_only_the_second_run_learns_and_it_has_no_hints():
+    array, contenders = Array(Sizes(), QUICK), SCENARIOS["learn"].contenders
+    first, hinted, second = (array.arrivals(c, 1)[0].command for c in contenders)
+    assert first == second
+    assert (first[0], hinted[2]) == ("sbatch", "--work-from-sizes")
+    assert contenders[-1].setup(QUOTAS) == Setup(lbhoa_conf=[])
+    others = {c for s in SCENARIOS.values() for c in s.contenders} - {contenders[-1]}
+    assert all("Learn=none" in each.setup(QUOTAS).lbhoa_conf for each in others)
 
 
 def test_all_setups_get_the_same_stream_at_the_stated_load():

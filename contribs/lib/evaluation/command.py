@@ -6,7 +6,7 @@ import functools
 import statistics
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from arraybench.console import Status, run_command
@@ -14,7 +14,16 @@ from dockercluster import Cluster, ClusterError, engine
 
 from .inputs import Inputs
 from .results import Results, summary
-from .scenarios import FULL, QUICK, SCENARIOS, SMOKE, Contender, Scenario, Size
+from .scenarios import (
+    FULL,
+    PAUSE_BETWEEN_RUNS_SEC,
+    QUICK,
+    SCENARIOS,
+    SMOKE,
+    Contender,
+    Scenario,
+    Size,
+)
 from .stage import Stage, borrow
 from .trial import Outcome, granted_share, run_trial
 from .workloads import Array, Stream, Workload
@@ -47,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Runs HMMER and EMBOSS under stock Slurm and under our plugins,"
         " and writes results.json and report.html. See doc/evaluation.md.",
     )
+    usual = [scenario for scenario in SCENARIOS.values() if scenario.by_default]
     sizes = parser.add_mutually_exclusive_group()
     for size, text in (
         (QUICK, "smaller work and one repeat: under 15 minutes"),
@@ -59,7 +69,8 @@ def _parser() -> argparse.ArgumentParser:
         "--scenarios",
         type=_scenarios,
         metavar="LIST",
-        help=f"default: {','.join(SCENARIOS)}",
+        help=f"some of {','.join(SCENARIOS)}."
+        f" Default: {','.join(scenario.name for scenario in usual)}",
     )
     parser.add_argument(
         "--repeats",
@@ -73,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="default: a new folder in build/evaluation",
     )
-    parser.set_defaults(size=FULL, scenarios=list(SCENARIOS.values()))
+    parser.set_defaults(size=FULL, scenarios=usual)
     return parser
 
 
@@ -139,6 +150,16 @@ class Evaluation:
         }
         return {each.name: made[each.is_stream] for each in self._scenarios}
 
+    def _second_run(self, stage: Stage, trial: Callable[[], Outcome]) -> Outcome:
+        stage.forget_jobs()
+        try:
+            trial()
+            self._say(f"the first run has ended; waiting {PAUSE_BETWEEN_RUNS_SEC} s")
+            time.sleep(PAUSE_BETWEEN_RUNS_SEC)
+            return trial()
+        finally:
+            stage.forget_jobs()
+
     def _measure(self, stage: Stage, space: Workspace, repeats: int) -> None:
         workloads = self._workloads(space)
         for scenario in self._scenarios:
@@ -151,7 +172,8 @@ class Evaluation:
             self._status.show([f"{self._stamp()} {title}: restarting Slurm"])
             stage.prepare(contender.setup(scenario.quotas), scenario.quotas)
             speeds, since = stage.speeds(), time.time()
-            outcome = run_trial(
+            trial = functools.partial(
+                run_trial,
                 space,
                 scenario,
                 contender,
@@ -159,6 +181,7 @@ class Evaluation:
                 self._size.ideal_sec / 2,
                 functools.partial(self._show, title),
             )
+            outcome = self._second_run(stage, trial) if contender.learns else trial()
             if failures := self._cluster.failures(since):
                 raise ClusterError(f"during {name}: {'; '.join(failures)}")
             self._say(f"{title}: {_score(scenario, outcome)}")

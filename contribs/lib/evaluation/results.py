@@ -115,11 +115,11 @@ def summary(figures: Any) -> str:
             times = (f"{setup[measure][k]:.1f} s" for k in ("mean", "min", "max"))
             rows.append([f"  {setup['name']}", *times])
         for target in scenario["targets"]:
-            gain = target["gain"]["mean"]
+            gain, goal = target["gain"]["mean"], target["target"]
+            wish = f"{goal:.0%} sooner" if goal >= 0 else f"{-goal:.0%} later at most"
             verdicts.append(
                 f"{name}: {abs(gain):.1%} {'sooner' if gain >= 0 else 'later'} than"
-                f" {target['against']}; the target of {target['target']:.0%} sooner"
-                f" was {target['outcome']}"
+                f" {target['against']}; the target of {wish} was {target['outcome']}"
             )
     lines = [*map(str.rstrip, table(rows).splitlines()), "", *verdicts]
     return "\n".join(lines).rstrip()

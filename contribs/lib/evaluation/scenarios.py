@@ -9,6 +9,7 @@ from dockercluster import NODES, Setup
 QUOTAS = {node.name: node.quota_cores for node in NODES}
 LOADED_NODE = max(QUOTAS, key=lambda name: QUOTAS[name])
 LOAD_PROCESSES = 4
+PAUSE_BETWEEN_RUNS_SEC = 60
 TUNING = ("SchedulerParameters=batch_sched_delay=0", "Epilog=/bin/true")
 
 
@@ -41,14 +42,17 @@ class Contender:
     weighted: bool = False
     sorts: bool = False
     feeds: bool = False
+    hints: bool = True
+    # The workload runs twice, and the second run counts.
+    learns: bool = False
 
     def setup(self, quotas: Mapping[str, float]) -> Setup:
         weights = {node: weight(cores) for node, cores in quotas.items()}
         return Setup(
             stock=not self.ours,
             slurm_conf=TUNING if self.tuned else (),
-            # No run may profit from those before it.
-            lbhoa_conf=["Learn=none"],
+            # No other run may profit from those before it.
+            lbhoa_conf=[] if self.learns else ["Learn=none"],
             weights=weights if self.weighted else {},
         )
 
@@ -81,6 +85,27 @@ LBHOA = Contender(
     " take their work from the inputs' sizes; other jobs state their type.",
     ours=True,
 )
+FIRST_RUN = Contender(
+    "first-run",
+    "The plugins with Slurm's default scheduler settings, no hints and no history.",
+    ours=True,
+    tuned=False,
+    hints=False,
+)
+HINTED = Contender(
+    "hinted",
+    "The same, with each task's work from its input's size.",
+    ours=True,
+    tuned=False,
+)
+SECOND_RUN = Contender(
+    "second-run",
+    f"No hints, {PAUSE_BETWEEN_RUNS_SEC} s after the end of the array's first run.",
+    ours=True,
+    tuned=False,
+    hints=False,
+    learns=True,
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +118,7 @@ class Scenario:
     targets: Mapping[Contender, float]
     is_stream: bool = False
     has_outside_load: bool = False
+    by_default: bool = True
     quotas: Mapping[str, float] = field(default_factory=lambda: QUOTAS)
 
 
@@ -129,6 +155,13 @@ SCENARIOS = {
             (STOCK, BEST, LBHOA),
             {},
             quotas=dict.fromkeys(QUOTAS, 0.25),
+        ),
+        Scenario(
+            "learn",
+            "The array with no hints, planned from accounting's record of one run.",
+            (FIRST_RUN, HINTED, SECOND_RUN),
+            {HINTED: -0.10},
+            by_default=False,
         ),
     )
 }

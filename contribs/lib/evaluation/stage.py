@@ -89,6 +89,10 @@ class Stage:
         self._cluster.run("login", "sbatch", *options, "--wrap=true")
         wait_for("a first job on all nodes", lambda: not self._queue())
 
+    def forget_jobs(self) -> None:
+        """Ours alone, including those that lbhoad has yet to read."""
+        self._cluster.run("login", "lbhoa", "history", "forget", f"--name={JOB_NAME}")
+
     def cancel_jobs(self) -> None:
         # A restart that was cut short leaves no controller, and no job either.
         cancel = "timeout", "15", "scancel", f"--name={JOB_NAME}"

@@ -76,7 +76,7 @@ class Array:
             jobs = random.Random(f"order {seed}").sample(jobs, len(jobs))
         files = [job.input.path for job in jobs]
         command = ["sbatch"]
-        if contender.ours:
+        if contender.ours and contender.hints:
             command = ["lbhoa", "sbatch", "--work-from-sizes", *files]
         command += [*_OPTIONS, "--output=run/%A_%a.out", "-c2"]
         command += [f"--array=0-{len(jobs) - 1}", "job", "parallel", *files]

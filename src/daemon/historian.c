@@ -136,7 +136,7 @@ static void _tell_flag(const char *node, const lb_pace_t *pace)
 
 static bool _teach(historian_t *historian)
 {
-	lb_fleet_t fleet = {0};
+	lb_machines_t fleet = {0};
 	lb_lesson_t lesson = {.store = historian->store,
 			      .fleet = &fleet,
 			      .shelf = lb_shelf_in(historian->site.state_dir),
@@ -150,7 +150,7 @@ static bool _teach(historian_t *historian)
 		_check(lb_store_set_fleet(lesson.store, &fleet, &err), &err);
 		rc = lb_teacher_work(historian->teacher, &lesson, &err);
 	}
-	lb_fleet_clear(&fleet);
+	lb_machines_clear(&fleet);
 	return _check(rc, &err);
 }
 

@@ -30,7 +30,7 @@ static lb_machine_t _machine(const lb_config_t *config,
 	return machine;
 }
 
-int lb_witness_fleet(lb_daemon_t *daemon, lb_fleet_t *empty, lb_error_t *err)
+int lb_witness_fleet(lb_daemon_t *daemon, lb_machines_t *empty, lb_error_t *err)
 {
 	int rc = 0;
 
@@ -41,7 +41,7 @@ int lb_witness_fleet(lb_daemon_t *daemon, lb_fleet_t *empty, lb_error_t *err)
 
 		if (!machine.speed)
 			machine.speed = 1;
-		rc = lb_fleet_add(empty, member->name, &machine, err);
+		rc = lb_machines_add(empty, member->name, &machine, err);
 	}
 	pthread_mutex_unlock(&daemon->lock);
 	return rc;

@@ -8,7 +8,8 @@
 #include "history/store.h"
 
 /* The nodes, as they are known without the history. */
-int lb_witness_fleet(lb_daemon_t *daemon, lb_fleet_t *empty, lb_error_t *err);
+int lb_witness_fleet(lb_daemon_t *daemon, lb_machines_t *empty,
+		     lb_error_t *err);
 
 /* Sets each entry's base_speed and disturbed. */
 void lb_witness_runs(lb_daemon_t *daemon, lb_entry_t *entries, size_t count);

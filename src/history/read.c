@@ -57,7 +57,7 @@ static const void *_find(int64_t id, const void *items, size_t count,
 }
 
 /* Asks for each node once: a user's runs may be few, and the nodes many. */
-static uint32_t _node(lb_store_t *store, const lb_fleet_t *fleet,
+static uint32_t _node(lb_store_t *store, const lb_machines_t *fleet,
 		      lb_vector_t *places, int64_t id)
 {
 	const place_t *known =
@@ -73,10 +73,10 @@ static uint32_t _node(lb_store_t *store, const lb_fleet_t *fleet,
 		*place = place[-1];
 	row = lb_sql_query(store, "SELECT name FROM nodes WHERE id = ?",
 			   WITH(WHOLE(id)));
-	*place = (place_t){id,
-			   lb_sql_next(store, row)
-				   ? lb_fleet_find(fleet, lb_sql_text(row, 0))
-				   : LB_NO_NODE};
+	*place = (place_t){
+		id, lb_sql_next(store, row)
+			    ? lb_machines_find(fleet, lb_sql_text(row, 0))
+			    : LB_NO_NODE};
 	return place->node;
 }
 
@@ -159,7 +159,7 @@ static void _renumber(lb_past_t *runs, size_t count)
 	qsort(runs, count, sizeof(*runs), _compare_ends);
 }
 
-int lb_store_runs(lb_store_t *store, const lb_fleet_t *fleet,
+int lb_store_runs(lb_store_t *store, const lb_machines_t *fleet,
 		  const lb_run_filter_t *filter, lb_vector_t *runs,
 		  lb_error_t *err)
 {

@@ -22,10 +22,10 @@ int lb_store_set_limit(lb_store_t *store, uint32_t most_runs, lb_error_t *err)
 	return lb_sql_end(store, err);
 }
 
-int lb_store_set_fleet(lb_store_t *store, const lb_fleet_t *fleet,
+int lb_store_set_fleet(lb_store_t *store, const lb_machines_t *fleet,
 		       lb_error_t *err)
 {
-	int64_t key = (int64_t) lb_fleet_key(fleet);
+	int64_t key = (int64_t) lb_machines_key(fleet);
 
 	if (lb_sql_whole(store, "SELECT fleet_key FROM state", NULL) == key)
 		return lb_sql_end(store, err);
@@ -33,8 +33,8 @@ int lb_store_set_fleet(lb_store_t *store, const lb_fleet_t *fleet,
 	lb_sql_do(store, "UPDATE state SET fleet_key = ?", WITH(WHOLE(key)));
 	lb_sql_do(store, "UPDATE nodes SET in_fleet = 0", NULL);
 	for (uint32_t n = 0; n < fleet->count; n++) {
-		const lb_machine_t *machine = lb_fleet_machine(fleet, n);
-		int64_t node = lb_sql_node(store, lb_fleet_name(fleet, n));
+		const lb_machine_t *machine = lb_machines_at(fleet, n);
+		int64_t node = lb_sql_node(store, lb_machines_name(fleet, n));
 
 		lb_sql_do(store,
 			  "UPDATE nodes SET in_fleet = 1, speed = ?,"
@@ -48,7 +48,7 @@ int lb_store_set_fleet(lb_store_t *store, const lb_fleet_t *fleet,
 	return lb_sql_end(store, err);
 }
 
-int lb_store_fleet(lb_store_t *store, lb_fleet_t *empty, lb_error_t *err)
+int lb_store_fleet(lb_store_t *store, lb_machines_t *empty, lb_error_t *err)
 {
 	sqlite3_stmt *row = lb_sql_query(
 		store,
@@ -64,8 +64,8 @@ int lb_store_fleet(lb_store_t *store, lb_fleet_t *empty, lb_error_t *err)
 					sqlite3_column_double(row, 4),
 					sqlite3_column_double(row, 5)};
 
-		store->failed = lb_fleet_add(empty, lb_sql_text(row, 0),
-					     &machine, &store->fault);
+		store->failed = lb_machines_add(empty, lb_sql_text(row, 0),
+						&machine, &store->fault);
 	}
 	return lb_sql_end(store, err);
 }

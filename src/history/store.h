@@ -12,7 +12,7 @@
 
 #include "core/learn/week.h"
 #include "formats/config/config.h"
-#include "history/fleet.h"
+#include "history/machines.h"
 
 /* As many as one transaction should add. */
 #define LB_BATCH_RUNS 20000
@@ -76,7 +76,7 @@ int lb_store_forget(lb_store_t *store, const lb_selection_t *selection,
 
 /* Both write only if something is new. Lowering the limit trims at once. */
 int lb_store_set_limit(lb_store_t *store, uint32_t most_runs, lb_error_t *err);
-int lb_store_set_fleet(lb_store_t *store, const lb_fleet_t *fleet,
+int lb_store_set_fleet(lb_store_t *store, const lb_machines_t *fleet,
 		       lb_error_t *err);
 
 /* Looks again for the users that this host has lacked. */
@@ -94,7 +94,7 @@ int lb_store_save_diaries(lb_store_t *store, const lb_named_diary_t *diaries,
  */
 
 /* The last that was set; if none ever was, the runs' nodes, at speed 1. */
-int lb_store_fleet(lb_store_t *store, lb_fleet_t *empty, lb_error_t *err);
+int lb_store_fleet(lb_store_t *store, lb_machines_t *empty, lb_error_t *err);
 
 /* Of lb_named_diary_t. */
 int lb_store_diaries(lb_store_t *store, lb_vector_t *diaries, lb_error_t *err);
@@ -130,7 +130,7 @@ typedef struct {
  * Of lb_past_t, in the order of their ends. Each user is a lb_user_t's id. Ids
  * rise with the time of submission, even where Slurm's have started again.
  */
-int lb_store_runs(lb_store_t *store, const lb_fleet_t *fleet,
+int lb_store_runs(lb_store_t *store, const lb_machines_t *fleet,
 		  const lb_run_filter_t *filter, lb_vector_t *runs,
 		  lb_error_t *err);
 

@@ -14,7 +14,7 @@ int lb_study_nodes(lb_study_t *study, const lb_vector_t *users, double now_sec,
 {
 	const lb_run_filter_t filter = {users->items, users->count, NULL,
 					LB_PACE_RUNS};
-	const lb_fleet_t *fleet = study->fleet;
+	const lb_machines_t *fleet = study->fleet;
 
 	lb_paces_clear(&study->paces);
 	if (lb_store_runs(study->store, fleet, &filter, runs, err))

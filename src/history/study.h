@@ -15,7 +15,7 @@
 /* The caller sets the first two, which must outlive each call. */
 typedef struct {
 	lb_store_t *store;
-	const lb_fleet_t *fleet;
+	const lb_machines_t *fleet;
 	lb_paces_t paces;
 	lb_typical_t typical;
 } lb_study_t;

@@ -106,17 +106,17 @@ static int _tell_flags(lb_teacher_t *teacher, const lb_lesson_t *lesson,
 		       lb_error_t *err)
 {
 	const lb_paces_t *paces = &teacher->study.paces;
-	lb_fleet_t *before = &(lb_fleet_t){
+	lb_machines_t *before = &(lb_machines_t){
 		teacher->slow_nodes, {0}, (uint32_t) teacher->slow_nodes.count};
 	int rc = 0;
 
 	teacher->slow_nodes = (lb_vector_t){0};
 	for (uint32_t n = 0; n < paces->node_count && !rc; n++) {
-		const char *name = lb_fleet_name(lesson->fleet, n);
+		const char *name = lb_machines_name(lesson->fleet, n);
 		bool slow = paces->nodes[n].slow;
 		lb_word_t *kept;
 
-		if (slow != (lb_fleet_find(before, name) != LB_NO_NODE))
+		if (slow != (lb_machines_find(before, name) != LB_NO_NODE))
 			lesson->flagged(name, &paces->nodes[n]);
 		if (!slow)
 			continue;
@@ -125,7 +125,7 @@ static int _tell_flags(lb_teacher_t *teacher, const lb_lesson_t *lesson,
 			snprintf(kept->text, sizeof(kept->text), "%s", name);
 		rc = kept ? 0 : -1;
 	}
-	lb_fleet_clear(before);
+	lb_machines_clear(before);
 	return rc;
 }
 
@@ -156,7 +156,7 @@ static int _settle(lb_teacher_t *teacher, uint64_t fleet_key, lb_error_t *err)
 static int _learn_nodes(lb_teacher_t *teacher, const lb_lesson_t *lesson,
 			lb_error_t *err)
 {
-	uint64_t fleet_key = lb_fleet_key(lesson->fleet);
+	uint64_t fleet_key = lb_machines_key(lesson->fleet);
 	lb_vector_t users = {0}, runs = {0};
 	int rc = lb_store_users(lesson->store, &users, err) ||
 		 _enrol(teacher, users.items, users.count, err);
@@ -270,7 +270,7 @@ static int _list_speeds(const lb_teacher_t *teacher, lb_learned_t *learned,
 			lb_error_t *err)
 {
 	const lb_paces_t *paces = &teacher->study.paces;
-	const lb_fleet_t *fleet = teacher->study.fleet;
+	const lb_machines_t *fleet = teacher->study.fleet;
 
 	for (uint32_t n = 0; n < paces->node_count; n++) {
 		const lb_pace_t *pace = &paces->nodes[n];
@@ -282,8 +282,8 @@ static int _list_speeds(const lb_teacher_t *teacher, lb_learned_t *learned,
 					     sizeof(*speed), err)))
 			return -1;
 		*speed = (lb_learned_speed_t){
-			lb_key(lb_fleet_name(fleet, n)), pace->speed,
-			lb_fleet_machine(fleet, n)->speed, pace->slow};
+			lb_key(lb_machines_name(fleet, n)), pace->speed,
+			lb_machines_at(fleet, n)->speed, pace->slow};
 	}
 	return 0;
 }
@@ -302,8 +302,8 @@ static int _list_apps(const lb_teacher_t *teacher, lb_learned_t *learned,
 			return -1;
 		*app = (lb_learned_app_t){
 			affinity->app,
-			lb_key(lb_fleet_name(teacher->study.fleet,
-					     affinity->node)),
+			lb_key(lb_machines_name(teacher->study.fleet,
+						affinity->node)),
 			affinity->factor};
 	}
 	return 0;

@@ -11,7 +11,7 @@ typedef struct lb_teacher lb_teacher_t;
 
 typedef struct {
 	lb_store_t *store;
-	const lb_fleet_t *fleet;
+	const lb_machines_t *fleet;
 	lb_shelf_t shelf;
 	unsigned learn; /* LB_LEARN_WORK and so on */
 	double now_sec;

@@ -19,7 +19,7 @@
 
 typedef struct {
 	const lb_inquiry_t *inquiry;
-	lb_fleet_t fleet;
+	lb_machines_t fleet;
 	lb_study_t study;
 	bool *named; /* by node; NULL for all */
 	size_t named_count;
@@ -97,7 +97,7 @@ static int _compare_diary(const void *name, const void *named)
 static void _put_node(json_object *item, const viewer_t *viewer, uint32_t node,
 		      const lb_vector_t *diaries)
 {
-	const char *name = lb_fleet_name(&viewer->fleet, node);
+	const char *name = lb_machines_name(&viewer->fleet, node);
 	const lb_pace_t *pace = &viewer->study.paces.nodes[node];
 	const lb_named_diary_t *named =
 		diaries->count ? bsearch(name, diaries->items, diaries->count,
@@ -109,7 +109,7 @@ static void _put_node(json_object *item, const viewer_t *viewer, uint32_t node,
 	_text(item, "name", name);
 	_number(item, "speed", pace->speed);
 	_number(item, "base_speed",
-		lb_fleet_machine(&viewer->fleet, node)->speed);
+		lb_machines_at(&viewer->fleet, node)->speed);
 	_flag(item, "learned", pace->learned);
 	_number(item, "runs", pace->run_count);
 	_flag(item, "slow", pace->slow);
@@ -125,7 +125,7 @@ static void _put_node(json_object *item, const viewer_t *viewer, uint32_t node,
 static int _name_node(const char *name, void *arg, lb_error_t *err)
 {
 	viewer_t *viewer = arg;
-	uint32_t node = lb_fleet_find(&viewer->fleet, name);
+	uint32_t node = lb_machines_find(&viewer->fleet, name);
 
 	if (node == LB_NO_NODE)
 		return lb_fail(err, "the history has no node '%s'", name);
@@ -190,7 +190,7 @@ static void _put_factors(json_object *list, const viewer_t *viewer,
 			continue;
 		item = _item(list);
 		_text(item, "node",
-		      lb_fleet_name(&viewer->fleet, affinity->node));
+		      lb_machines_name(&viewer->fleet, affinity->node));
 		_number(item, "factor", affinity->factor);
 	}
 }
@@ -315,6 +315,6 @@ int lb_view_fill(json_object *view, const lb_inquiry_t *inquiry,
 	free(users.items);
 	free(viewer.named);
 	lb_paces_clear(&viewer.study.paces);
-	lb_fleet_clear(&viewer.fleet);
+	lb_machines_clear(&viewer.fleet);
 	return -rc;
 }

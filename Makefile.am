@@ -29,8 +29,10 @@ include src/formats/trace/module.am
 include src/formats/workload/module.am
 include src/history/module.am
 include src/report/module.am
+include src/sim/module.am
 include src/cli/module.am
 include src/cli/replay/module.am
+include src/cli/simulate/module.am
 include src/cli/calibrate/module.am
 include src/cli/evaluate/module.am
 include src/cli/history/module.am

@@ -16,6 +16,7 @@ enum {
 int lb_plan_main(int argc, char **argv);
 int lb_sbatch_main(int argc, char **argv);
 int lb_replay_main(int argc, char **argv);
+int lb_simulate_main(int argc, char **argv);
 int lb_why_main(int argc, char **argv);
 int lb_nodes_main(int argc, char **argv);
 int lb_report_main(int argc, char **argv);

@@ -14,6 +14,8 @@ static const struct {
 } commands[] = {
 	{"plan", "plan tasks on nodes, without a running Slurm", lb_plan_main},
 	{"sbatch", "submit a job array with hints", lb_sbatch_main},
+	{"simulate", "compare policies on a trace, without a running Slurm",
+	 lb_simulate_main},
 	{"replay", "submit a workload at its arrival times", lb_replay_main},
 	{"why", "explain where a job went, or why it waits", lb_why_main},
 	{"nodes", "show each node's speed, load and allowed CPUs",

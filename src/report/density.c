@@ -63,7 +63,8 @@ int lb_write_density(FILE *out, const lb_scenario_t *scenario,
 		for (uint32_t i = 0; i < job->node_count; i++)
 			add_job(rows + lb_run_nodes(run, job)[i] / per_row,
 				COLUMNS * job->start_sec / span_sec,
-				COLUMNS * job->end_sec / span_sec, job->cpus);
+				COLUMNS * job->end_sec / span_sec,
+				lb_run_cpus(run, job, i));
 	for (uint32_t first = 0; first < nodes; first += per_row) {
 		fputs("<b>", out);
 		lb_html_nodes(out, scenario, first,

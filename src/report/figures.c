@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define NO_SPREAD ((lb_spread_t){NAN, NAN, NAN, 0})
+/* Otherwise jobs of a second would decide the mean slowdown. */
+#define LEAST_SLOWDOWN_SEC 10
 
 static void add(lb_spread_t *spread, double value)
 {
@@ -117,14 +119,15 @@ static void add_held_cpus(const lb_run_t *run, double *cpus)
 	for (size_t j = 0; j < run->jobs.count; j++, job++)
 		for (uint32_t i = 0; i < job->node_count; i++)
 			cpus[lb_run_nodes(run, job)[i]] +=
-				job->cpus * (job->end_sec - job->start_sec) /
+				lb_run_cpus(run, job, i) *
+				(job->end_sec - job->start_sec) /
 				sec[LB_MAKESPAN];
 }
 
 static int find_utilisation(const lb_scenario_t *scenario,
 			    const lb_run_t **runs, lb_setup_figures_t *f)
 {
-	double run_count = f->of[LB_MAKESPAN].count;
+	double run_count = f->of[LB_MAKESPAN].count, all_cpus = 0;
 
 	f->held = calloc(scenario->nodes.count, sizeof(*f->held));
 	f->used = calloc(scenario->nodes.count, sizeof(*f->used));
@@ -137,6 +140,8 @@ static int find_utilisation(const lb_scenario_t *scenario,
 		double cpus = run_count * lb_scenario_node(scenario, i)->cpus;
 		lb_spread_t used = NO_SPREAD;
 
+		f->held_share += f->held[i];
+		all_cpus += cpus;
 		f->held[i] = *runs ? f->held[i] / cpus : NAN;
 		add(&f->held_by_node, f->held[i]);
 		for (const lb_run_t **run = runs; *run; run++)
@@ -144,6 +149,31 @@ static int find_utilisation(const lb_scenario_t *scenario,
 				add(&used, (*run)->cpu_used[i]);
 		f->used[i] = used.mean;
 	}
+	f->held_share /= all_cpus;
+	return 0;
+}
+
+static double mean_slowdown(const lb_run_t *run)
+{
+	const lb_result_job_t *job = run->jobs.items;
+	double sum = 0;
+
+	for (size_t j = 0; j < run->jobs.count; j++, job++)
+		sum += fmax(job->end_sec - job->submit_sec,
+			    LEAST_SLOWDOWN_SEC) /
+		       fmax(job->work_sec, LEAST_SLOWDOWN_SEC);
+	return sum / (double) run->jobs.count;
+}
+
+static int find_changes(const lb_scenario_t *scenario, const lb_run_t *run,
+			lb_setup_figures_t *f)
+{
+	for (uint32_t s = 0; s < scenario->setups.count; s++)
+		if (lb_scenario_setup(scenario, s)->role == LB_ROLE_BASELINE)
+			return lb_find_changes(
+				scenario,
+				lb_scenario_run(scenario, s, run->repeat), run,
+				&f->changes);
 	return 0;
 }
 
@@ -152,12 +182,16 @@ static int find_figures(const lb_scenario_t *scenario, uint32_t setup,
 {
 	const lb_run_t *runs[LB_MAX_REPEATS + 1] = {0};
 	size_t count = 0;
+	bool paired;
 
 	for (uint32_t repeat = 1; repeat <= LB_MAX_REPEATS; repeat++)
 		if ((runs[count] = lb_scenario_run(scenario, setup, repeat)))
 			count++;
+	paired = scenario->same_jobs && *runs;
 	find_scores(scenario, runs, f);
-	return find_responses(runs, f) || find_utilisation(scenario, runs, f);
+	f->mean_slowdown = paired ? mean_slowdown(*runs) : NAN;
+	return find_responses(runs, f) || find_utilisation(scenario, runs, f) ||
+	       (paired && find_changes(scenario, *runs, f));
 }
 
 lb_figures_t *lb_figures_new(const lb_scenario_t *scenario)
@@ -184,6 +218,7 @@ void lb_figures_free(lb_figures_t *figures)
 	for (int s = 0; figures && s < LB_MAX_SETUPS; s++) {
 		free(figures->setups[s].held);
 		free(figures->setups[s].used);
+		free(figures->setups[s].changes.users);
 	}
 	free(figures);
 }

@@ -4,7 +4,7 @@
 #ifndef LBHOA_REPORT_FIGURES_H
 #define LBHOA_REPORT_FIGURES_H
 
-#include "report/results.h"
+#include "report/changes.h"
 
 typedef struct {
 	double mean, least, most;
@@ -24,6 +24,11 @@ typedef struct {
 	/* For each node, shares of its CPUs as means over the runs. */
 	double *held, *used;
 	lb_spread_t held_by_node;
+	double held_share; /* of all CPUs */
+
+	/* With same_jobs. A slowdown is response / work, each at least 10 s. */
+	double mean_slowdown;
+	lb_changes_t changes; /* from the baseline */
 } lb_setup_figures_t;
 
 typedef struct {

@@ -51,8 +51,8 @@ static void write_box(const row_t *row, const lb_result_job_t *job,
 		100.0 * lanes / row->node->cpus);
 	lb_html(row->out,
 		" title=\"@@@ on @: submitted at @, ran from @ to @\"></i>",
-		*job->name ? job->name : "Job", *type ? ", " : "", type,
-		row->node->name, lb_html_time(job->submit_sec).text,
+		job->name && *job->name ? job->name : "Job", *type ? ", " : "",
+		type, row->node->name, lb_html_time(job->submit_sec).text,
 		lb_html_time(job->start_sec).text,
 		lb_html_time(job->end_sec).text);
 }
@@ -76,12 +76,12 @@ static uint32_t choose_lane(const row_t *row, const bool *taken,
 }
 
 /* A job whose lanes are not neighbours has a box for each stretch of them. */
-static void write_job(row_t *row, const lb_result_job_t *job)
+static void write_job(row_t *row, const lb_result_job_t *job, uint32_t cpus)
 {
 	bool taken[LB_GANTT_MAX_CPUS + 1] = {0};
 	uint32_t stretch = 0;
 
-	for (uint32_t i = 0; i < job->cpus; i++) {
+	for (uint32_t i = 0; i < cpus; i++) {
 		uint32_t lane = choose_lane(row, taken, job->start_sec);
 
 		taken[lane] = true;
@@ -131,7 +131,8 @@ int lb_write_gantt(FILE *out, const lb_scenario_t *scenario,
 		for (size_t j = 0; j < run->jobs.count; j++)
 			for (uint32_t i = 0; i < jobs[j]->node_count; i++)
 				if (lb_run_nodes(run, jobs[j])[i] == node)
-					write_job(&row, jobs[j]);
+					write_job(&row, jobs[j],
+						  lb_run_cpus(run, jobs[j], i));
 		write_outside_load(&row, run, node);
 		fputs("</div>\n", out);
 	}

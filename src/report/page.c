@@ -71,6 +71,7 @@ static int write_scenario(FILE *out, const lb_figures_t *figures, size_t index)
 			return -1;
 		lb_write_utilisation(out, figures);
 		lb_write_responses(out, figures);
+		lb_write_slower(out, figures);
 	} else {
 		fputs("<p class=note>This scenario has no runs.</p>\n", out);
 	}

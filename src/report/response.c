@@ -47,6 +47,8 @@ static void write_table(FILE *out, const lb_figures_t *figures)
 	fputs("<div class=scroll><table><tr><th>Set-up</th><th>Mean</th>"
 	      "<th>Median</th><th>95%</th><th>Longest</th><th>Mean wait</th>",
 	      out);
+	if (scenario->same_jobs)
+		fputs("<th>Mean slowdown</th><th>Makespan</th>", out);
 	for (uint32_t type = 0; type < types; type++) {
 		const char *name = lb_scenario_type(scenario, type);
 
@@ -66,6 +68,10 @@ static void write_table(FILE *out, const lb_figures_t *figures)
 			lb_html_time(f->response_sec[95]).text,
 			lb_html_time(f->response_sec[100]).text,
 			lb_html_time(f->mean_wait_sec).text);
+		if (scenario->same_jobs)
+			fprintf(out, "<td>%.2f</td><td>%s</td>",
+				f->mean_slowdown,
+				lb_html_time(f->of[LB_MAKESPAN].mean).text);
 		for (uint32_t type = 0; type < types; type++)
 			lb_html(out, "<td>@</td>",
 				lb_html_time(f->type_response_sec[type]).text);

@@ -20,6 +20,7 @@ static void free_run(lb_run_t *run)
 		free(LB_ITEMS(lb_result_job_t, run->jobs)[j].name);
 	free(run->jobs.items);
 	free(run->job_nodes.items);
+	free(run->job_cpus.items);
 	free(run->outside_load.items);
 	free(run->cpu_used);
 }
@@ -37,6 +38,7 @@ static void free_scenario(lb_scenario_t *scenario)
 	for (size_t r = 0; r < scenario->runs.count; r++)
 		free_run(LB_ITEMS(lb_run_t, scenario->runs) + r);
 	free_texts(&scenario->types);
+	free_texts(&scenario->users);
 	free(scenario->nodes.items);
 	free(scenario->setups.items);
 	free(scenario->targets.items);
@@ -88,4 +90,18 @@ const char *lb_scenario_type(const lb_scenario_t *scenario, uint32_t type)
 const uint32_t *lb_run_nodes(const lb_run_t *run, const lb_result_job_t *job)
 {
 	return LB_ITEMS(uint32_t, run->job_nodes) + job->first_node;
+}
+
+uint32_t lb_run_cpus(const lb_run_t *run, const lb_result_job_t *job,
+		     uint32_t position)
+{
+	return run->job_cpus.count
+		       ? LB_ITEMS(uint32_t,
+				  run->job_cpus)[job->first_node + position]
+		       : job->cpus;
+}
+
+const char *lb_scenario_user(const lb_scenario_t *scenario, uint32_t user)
+{
+	return LB_ITEMS(char *, scenario->users)[user];
 }

@@ -7,6 +7,7 @@
 #ifndef LBHOA_REPORT_RESULTS_H
 #define LBHOA_REPORT_RESULTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "core/error.h"
@@ -59,12 +60,15 @@ typedef struct {
 	double gain;
 } lb_target_t;
 
-/* It holds cpus on each of its nodes. */
+/* It holds cpus on each of its nodes, unless its run has job_cpus. */
 typedef struct {
-	char *name;
+	char *name; /* may be NULL */
 	double submit_sec, start_sec, end_sec;
 	size_t first_node; /* in the run's job_nodes */
 	uint32_t node_count, cpus, type;
+	/* Only with same_jobs. Its work is its run time at speed 1. */
+	uint32_t user;
+	float work_sec;
 } lb_result_job_t;
 
 typedef struct {
@@ -77,6 +81,7 @@ typedef struct {
 	uint32_t setup, repeat;	  /* repeats count from 1 */
 	lb_vector_t jobs;	  /* lb_result_job_t */
 	lb_vector_t job_nodes;	  /* uint32_t */
+	lb_vector_t job_cpus;	  /* uint32_t, beside job_nodes; or empty */
 	lb_vector_t outside_load; /* lb_outside_load_t */
 	/* NULL, or the share of each node's CPU that was used, or NAN. */
 	double *cpu_used;
@@ -92,9 +97,12 @@ typedef struct {
 	lb_vector_t targets; /* lb_target_t */
 	lb_vector_t types;   /* char *, which is "" for jobs without one */
 	lb_vector_t runs;    /* lb_run_t, at most one for a set-up and repeat */
+	/* Each set-up has one run, and all list the same jobs in one order. */
+	bool same_jobs;
+	lb_vector_t users; /* char *, with same_jobs; "" for jobs without one */
 } lb_scenario_t;
 
-/* Owns all that it points to. No text is NULL, but some is empty. */
+/* Owns all that it points to. Text may be empty. */
 typedef struct {
 	char *title;
 	lb_vector_t notes;     /* char * */
@@ -114,6 +122,11 @@ const lb_setup_t *lb_scenario_setup(const lb_scenario_t *scenario,
 const lb_result_node_t *lb_scenario_node(const lb_scenario_t *scenario,
 					 uint32_t node);
 const char *lb_scenario_type(const lb_scenario_t *scenario, uint32_t type);
+const char *lb_scenario_user(const lb_scenario_t *scenario, uint32_t user);
 const uint32_t *lb_run_nodes(const lb_run_t *run, const lb_result_job_t *job);
+
+/* What the job holds on the node at this position among its own. */
+uint32_t lb_run_cpus(const lb_run_t *run, const lb_result_job_t *job,
+		     uint32_t position);
 
 #endif

@@ -12,6 +12,7 @@ void lb_write_spread(FILE *out, const lb_figures_t *figures);
 int lb_write_timelines(FILE *out, const lb_figures_t *figures);
 void lb_write_utilisation(FILE *out, const lb_figures_t *figures);
 void lb_write_responses(FILE *out, const lb_figures_t *figures);
+void lb_write_slower(FILE *out, const lb_figures_t *figures);
 
 /* The most CPUs, on all nodes, that a Gantt chart has lanes for. */
 #define LB_GANTT_MAX_CPUS 128

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* `lbhoa report`: a results file as an HTML page, or its figures as JSON. */
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 
 #include "cli/cli.h"
 #include "cli/results/json.h"
+#include "cli/results/page.h"
 #include "formats/text.h"
 
 #define usage(...) lb_cli_usage("lbhoa report", __VA_ARGS__)
@@ -96,21 +96,6 @@ static lb_results_t *load(const char *path, lb_error_t *err)
 	return results;
 }
 
-static int write_page(const char *path, const lb_report_t *report)
-{
-	FILE *out = strcmp(path, "-") ? fopen(path, "we") : stdout;
-	lb_error_t err;
-	int rc;
-
-	if (!out)
-		return lb_cli_fail("%s: %s", path, strerror(errno));
-	rc = lb_report_write(out, report, &err);
-	/* main() checks standard output. */
-	if (out != stdout && (ferror(out) | fclose(out)))
-		rc = lb_fail(&err, "%s", strerror(errno));
-	return rc ? lb_cli_fail("%s: %s", path, err.text) : LB_EXIT_OK;
-}
-
 int lb_report_main(int argc, char **argv)
 {
 	request_t request = {0};
@@ -130,7 +115,7 @@ int lb_report_main(int argc, char **argv)
 		status = lb_cli_fail("%s: %s", lb_cli_input_name(request.path),
 				     err.text);
 	else if (request.page_path)
-		status = write_page(request.page_path, &report);
+		status = lb_cli_write_page(request.page_path, &report);
 	if (!status && request.json)
 		lb_report_print_json(&report);
 	lb_report_close(&report);

@@ -32,6 +32,7 @@ typedef struct {
 	double memory_mb;
 	lb_job_type_t type;
 	bool is_array, tells_work, tells_pairs, movable;
+	bool skipped;	   /* by lb_sim_skip_misfits() */
 	uint32_t throttle; /* 0 for none */
 	uint32_t home;	   /* the node where it arises, or LB_NO_NODE */
 

@@ -75,13 +75,12 @@ static bool _favours_nodes(const round_t *round, const lb_tracked_t *tracked)
 	return lb_learned_has_app(&round->tracker->tutor.apps, tracked->app);
 }
 
-/* A plan seeks speed: with no hints to go by, another heuristic comes first. */
 static bool _may_plan(const round_t *round, const lb_tracked_t *tracked)
 {
 	return tracked->seen->nodes && !tracked->seen->why_not_lanes &&
 	       !tracked->problem &&
-	       (tracked->hinted ||
-		_heuristic(tracked, round->snapshot) <= LB_HEURISTIC_CPU);
+	       lb_may_plan(tracked->hinted,
+			   _heuristic(tracked, round->snapshot));
 }
 
 static bool _worth_planning(const round_t *round, const lb_tracked_t *tracked)

@@ -7,10 +7,8 @@
 #include "controller/board.h"
 #include "core/planner/array.h"
 #include "core/planner/cluster.h"
+#include "core/planner/follow.h"
 #include "plugins/sched/lbhoa/wiring.h"
-
-/* Arrays further back in the queue are ranked, not planned. */
-#define LB_MAX_PLANNED_ARRAYS 100
 
 /* An array with tasks yet to start. */
 typedef struct {

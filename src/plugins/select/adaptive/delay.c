@@ -4,31 +4,17 @@
 
 #include <math.h>
 
+#include "core/policy/room.h"
 #include "formats/note.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/sources.h"
 
-/* Windows on different nodes may take turns for ever. */
-#define MAX_CALENDAR_WAIT_SEC (8 * 24 * 3600.0)
-
 /* When the node's calendar will bear the excess; 0 if waiting cannot help. */
 static double _opens_sec(const lb_view_t *view, const lb_excess_t *excess)
 {
-	const lb_query_t *query = &view->query;
-	const lb_calendar_t *calendar = lb_nodes_calendar(excess->node);
-	double max_busy = lb_bearable_busy(
-		&query->policy->cpu,
-		lb_table_node(view->table, excess->node)->cpus, excess->cpus);
-	double opens_sec;
-
-	if (!calendar)
-		return 0;
-	opens_sec = lb_calendar_opens_sec(calendar, query->now_sec, max_busy,
-					  query->duration_sec, lb_local_offset);
-	if (isinf(opens_sec))
-		opens_sec = lb_calendar_opens_sec(calendar, query->now_sec,
-						  max_busy, 0, lb_local_offset);
-	return isinf(opens_sec) || opens_sec <= query->now_sec ? 0 : opens_sec;
+	return lb_opens_sec(lb_nodes_calendar(excess->node), &view->query,
+			    lb_table_node(view->table, excess->node)->cpus,
+			    excess->cpus, lb_local_offset);
 }
 
 /*
@@ -75,7 +61,6 @@ bool lb_find_delay(const lb_test_t *test, const lb_view_t *view,
 	delay->since_sec =
 		fmin(_since_sec(test->job, capped_sec), query->now_sec);
 	delay->until_sec =
-		fmax(delay->since_sec + query->policy->max_delay_sec,
-		     fmin(opens_sec, delay->since_sec + MAX_CALENDAR_WAIT_SEC));
+		lb_held_until_sec(query->policy, delay->since_sec, opens_sec);
 	return true;
 }

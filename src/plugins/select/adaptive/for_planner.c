@@ -2,6 +2,7 @@
 
 #include "plugins/select/adaptive/for_planner.h"
 
+#include "core/policy/room.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "system/clock.h"
@@ -29,21 +30,12 @@ void lb_apply_load(lb_host_t *hosts, uint32_t count)
 	lb_nodes_lock();
 	table = lb_nodes_table();
 	for (uint32_t i = 0; table && i < count; i++) {
-		const lb_policy_t *policy =
-			&lb_nodes_settings()->config->policy;
 		const lb_node_state_t *state = lb_table_node(table, i);
-		lb_query_t query = {.policy = policy,
-				    .heuristic = LB_HEURISTIC_CPU};
 
-		if (!state->cpus)
-			continue;
-		hosts[i].speed = lb_node_merit(state, &query).value;
-		hosts[i].capacity.amount[LB_CPUS] =
-			lb_node_allowed(state, &query);
-		hosts[i].net_heavy =
-			lb_classify(&policy->net,
-				    state->figures[LB_NET_USED].value) ==
-			LB_HEAVY;
+		if (state->cpus)
+			lb_host_under_load(
+				&hosts[i], state,
+				&lb_nodes_settings()->config->policy);
 	}
 	lb_nodes_unlock();
 }
@@ -65,13 +57,8 @@ void lb_drop_closed(const job_record_t *job, const lb_demand_t *demand,
 		query.policy = &lb_nodes_settings()->config->policy;
 		closed = lb_table_closed(table, &query, &count);
 	}
-	/* The plan can wait for those that only running jobs fill. */
-	for (uint32_t n = 0; n < count; n++) {
-		const lb_node_state_t *state = lb_table_node(table, closed[n]);
-
-		if (lb_node_allowed(state, &query) <
-		    lb_node_needed(state, &query))
+	for (uint32_t n = 0; n < count; n++)
+		if (lb_closed_to_plans(lb_table_node(table, closed[n]), &query))
 			bit_clear(nodes, closed[n]);
-	}
 	lb_nodes_unlock();
 }

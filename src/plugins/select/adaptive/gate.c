@@ -2,10 +2,16 @@
 
 #include "plugins/select/adaptive/gate.h"
 
+#include "core/planner/follow.h"
 #include "plugins/select/adaptive/moving.h"
 #include "plugins/select/adaptive/notices.h"
 #include "plugins/select/adaptive/place.h"
 #include "plugins/select/adaptive/steer.h"
+
+static bool _waits(const void *meta, uint32_t index)
+{
+	return lb_task_waits(meta, index);
+}
 
 /*
  * Whether the queue has a task left. A test that succeeds is not yet a start,
@@ -14,10 +20,7 @@
 static bool _wanted(const lb_dispatch_t *dispatch, lb_queue_t *queue,
 		    const job_record_t *meta)
 {
-	while (queue->first < queue->end &&
-	       !lb_task_waits(meta, dispatch->order[queue->first]))
-		queue->first++;
-	return queue->first < queue->end;
+	return lb_queue_wanted(dispatch, queue, _waits, meta);
 }
 
 /* During a hand-over, jobs behind a waiting array get only what it declines. */
@@ -53,24 +56,8 @@ static void _drop_declined_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 /* Slurm's job_array_post_sched() splits off the task that is named here. */
 static void _choose_task(const lb_test_t *test, lb_dispatch_t *dispatch)
 {
-	job_record_t *meta = test->job;
-	bitoff_t node = bit_ffs(test->nodes);
-
-	for (uint32_t q = 0; q < dispatch->queue_count; q++) {
-		lb_queue_t *queue = &dispatch->queues[q];
-
-		if (queue->node == node && _wanted(dispatch, queue, meta)) {
-			meta->array_task_id = dispatch->order[queue->first];
-			return;
-		}
-	}
-	while (dispatch->task_count &&
-	       !lb_task_waits(meta, *dispatch->spares)) {
-		dispatch->spares++;
-		dispatch->task_count--;
-	}
-	if (dispatch->task_count)
-		meta->array_task_id = *dispatch->spares;
+	lb_task_for_node(dispatch, bit_ffs(test->nodes), _waits, test->job,
+			 &test->job->array_task_id);
 }
 
 static int _try_wanted_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)

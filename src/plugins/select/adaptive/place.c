@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "core/policy/room.h"
 #include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
@@ -62,25 +63,48 @@ static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 	return found;
 }
 
-/* Whether the job would start but for load; test->nodes is then its choice. */
-static bool _only_load_holds(const lb_test_t *test, lb_decision_t *decision)
-{
-	lb_view_t uncapped = decision->view;
-	lb_choice_t choice;
+typedef struct {
+	const lb_test_t *test;
+	lb_decision_t *decision;
+	bool capped; /* load kept the job from its first attempt */
+} search_t;
 
-	uncapped.query.cap = LB_CAP_NONE;
-	uncapped.query.heuristic = LB_HEURISTIC_LEAST_LOADED;
-	if (_try(test, &uncapped, &choice) != SLURM_SUCCESS)
-		return false;
+/* An lb_attempt_fn. With caps, query is the decision's own. */
+static lb_room_t _attempt(void *context, const lb_query_t *query)
+{
+	search_t *search = context;
+	lb_view_t *view = &search->decision->view;
+
+	if (query->cap == LB_CAP_NONE) {
+		lb_view_t uncapped = *view;
+		lb_choice_t choice;
+
+		uncapped.query = *query;
+		return _try(search->test, &uncapped, &choice) == SLURM_SUCCESS
+			       ? LB_ROOM_FOUND
+			       : LB_ROOM_NONE;
+	}
+	if (_try_past_slow_nodes(search->test, search->decision))
+		return LB_ROOM_FOUND;
+	if (view->kept_off == LB_NO_NODE)
+		return LB_ROOM_NONE;
+	if (!search->capped)
+		view->kept_off = LB_NO_NODE;
+	search->capped = true;
+	return LB_ROOM_CAPPED;
+}
+
+/* The job would start on test->nodes but for load. */
+static void _hold(const lb_test_t *test, lb_decision_t *decision)
+{
 	if (!lb_find_delay(test, &decision->view, &decision->delay))
-		return true;
+		return;
 	/* Jobs that were preempted for it must not have ended for nothing. */
 	decision->hold =
 		decision->view.query.now_sec >= decision->delay.until_sec ||
 				test->job->details->preempt_start_time
 			? LB_HOLD_EXPIRED
 			: LB_HOLD_NOW;
-	return true;
 }
 
 /*
@@ -90,29 +114,26 @@ static bool _only_load_holds(const lb_test_t *test, lb_decision_t *decision)
 static bool _find_room(const lb_test_t *given, lb_decision_t *decision,
 		       bool no_delay)
 {
-	lb_view_t *view = &decision->view;
 	job_record_t *job = given->job;
 	bool was_now_only = job->bit_flags & TEST_NOW_ONLY;
+	bool any_outlook = lb_nodes_settings()->config->calendar_count ||
+			   lb_lessons_have_weeks();
 	lb_test_t test = *given;
+	search_t search = {&test, decision, false};
+	lb_room_t room;
 	bool found;
 
 	test.preemptable = NULL;
 	job->bit_flags |= TEST_NOW_ONLY;
-	found = _try_past_slow_nodes(&test, decision);
-	if (!found && view->kept_off != LB_NO_NODE) {
-		/* A window that no later start would miss is no reason to wait.
-		 */
-		view->query.cap = LB_CAP_AVOIDABLE;
-		view->kept_off = LB_NO_NODE;
-		found = ((lb_nodes_settings()->config->calendar_count ||
-			  lb_lessons_have_weeks()) &&
-			 _try_past_slow_nodes(&test, decision)) ||
-			(!no_delay && _only_load_holds(&test, decision));
-		if (!decision->advice &&
-		    (!found || decision->hold == LB_HOLD_NOW))
-			lb_watch_held(decision->hold ? decision->delay.until_sec
-						     : INFINITY);
-	}
+	room = lb_find_room(&decision->view.query, any_outlook, no_delay,
+			    _attempt, &search);
+	found = room == LB_ROOM_FOUND || room == LB_ROOM_BEYOND_CAPS;
+	if (room == LB_ROOM_BEYOND_CAPS)
+		_hold(&test, decision);
+	if (search.capped && !decision->advice &&
+	    (!found || decision->hold == LB_HOLD_NOW))
+		lb_watch_held(decision->hold ? decision->delay.until_sec
+					     : INFINITY);
 	if (!was_now_only)
 		job->bit_flags &= ~TEST_NOW_ONLY;
 	return found;

@@ -7,11 +7,11 @@
 
 #include "plugins/select/adaptive/steer.h"
 
+#include "core/policy/room.h"
+
 #pragma weak node_record_count
 #pragma weak node_record_table_ptr
 
-#define FIRST_WINDOW 8
-#define WINDOW_GROWTH 8
 #define MAX_WEIGHTS 128
 /* Above these bits, sched_weight flags nodes that must boot first. */
 #define WEIGHT_BITS 40
@@ -76,7 +76,7 @@ static uint64_t _first_window(const lb_test_t *test)
 {
 	return test->req_nodes > test->min_nodes
 		       ? (uint64_t) node_record_count
-		       : FIRST_WINDOW + 2 * (uint64_t) test->min_nodes;
+		       : lb_first_window(test->min_nodes);
 }
 
 static bool _offered(const void *nodes, uint32_t node)
@@ -92,7 +92,7 @@ int lb_steer_in_order(const lb_test_t *test, lb_view_t *view,
 	int rc = ESLURM_NODES_BUSY;
 
 	for (uint64_t window = _first_window(test);
-	     rc != SLURM_SUCCESS && next < count; window *= WINDOW_GROWTH) {
+	     rc != SLURM_SUCCESS && next < count; window *= LB_WINDOW_GROWTH) {
 		uint32_t before = shown_count;
 
 		xrecalloc(shown, MIN(window, count), sizeof(*shown));
@@ -134,7 +134,7 @@ int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
 	uint32_t count = 0;
 
 	for (uint64_t window = _first_window(test); rc != SLURM_SUCCESS;
-	     window *= WINDOW_GROWTH) {
+	     window *= LB_WINDOW_GROWTH) {
 		uint32_t most = MIN(window, (uint64_t) node_record_count);
 		uint32_t before = count;
 

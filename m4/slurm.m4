@@ -20,13 +20,26 @@ slurm_version=`$AWK '{ meta@<:@$ 1@:>@ = $ 2 } END {
 	print meta@<:@"Major:"@:>@ "." meta@<:@"Minor:"@:>@ "." meta@<:@"Micro:"@:>@
 }' "$slurm_source/META"`
 AC_MSG_RESULT([$slurm_version])
-AS_CASE([$slurm_version], [22.05.*|24.11.*], [],
-	[AC_MSG_ERROR([Slurm $slurm_version is not supported: the plugins work with 22.05 and 24.11])])
+AS_CASE([$slurm_version], [22.05.*|23.11.*|24.05.*|24.11.*|25.05.*|25.11.*|26.05.*], [],
+	[AC_MSG_ERROR([Slurm $slurm_version is not supported: the plugins work with 22.05, 23.11, 24.05, 24.11, 25.05, 25.11 and 26.05. They use internals of slurmctld that must be checked for each release: see doc/versions.md])])
 
+AC_ARG_WITH([slurm],
+	[AS_HELP_STRING([--with-slurm=PREFIX],
+		[where Slurm is installed, if not in the system's folders])])
 AC_ARG_VAR([SLURM_DAEMON],
 	[the slurmctld or slurmd that will load the plugins])
-AC_PATH_PROGS([SLURM_DAEMON], [slurmctld slurmd], [],
-	[$PATH:/usr/local/sbin:/usr/sbin])
+slurm_path=$PATH:/usr/local/sbin:/usr/sbin
+slurm_libdir=
+AS_CASE([$with_slurm], [""|yes|no], [], [
+	for dir in "$with_slurm"/lib* "$with_slurm"/lib/*; do
+		AS_IF([test -z "$slurm_libdir" && test -f "$dir/libslurm.so"],
+			[slurm_libdir=`cd "$dir" && pwd`])
+	done
+	AS_IF([test -z "$slurm_libdir"],
+		[AC_MSG_ERROR([$with_slurm is not the prefix of a Slurm installation: it needs libslurm.so under lib or lib64])])
+	slurm_path=`cd "$with_slurm" && pwd`/sbin
+])
+AC_PATH_PROGS([SLURM_DAEMON], [slurmctld slurmd], [], [$slurm_path])
 AS_IF([test -z "$SLURM_DAEMON"], [
 	AC_MSG_WARN([no Slurm is installed here: the plugins will load only into Slurm $slurm_version])
 ], [
@@ -35,7 +48,7 @@ AS_IF([test -z "$SLURM_DAEMON"], [
 		$AWK '{ sub(/-.*/, "", $ 2); print $ 2; exit }'`
 	AC_MSG_RESULT([${slurm_installed:-unknown}])
 	AS_IF([test "$slurm_installed" != "$slurm_version"],
-		[AC_MSG_ERROR([$slurm_source is Slurm $slurm_version, but $SLURM_DAEMON is Slurm ${slurm_installed:-of an unknown version}. Give the source of that version, or name another daemon with SLURM_DAEMON=PATH])])
+		[AC_MSG_ERROR([$slurm_source is Slurm $slurm_version, but $SLURM_DAEMON is Slurm ${slurm_installed:-of an unknown version}. Give the source of that version, or name another installation with --with-slurm=PREFIX])])
 ])
 ])
 
@@ -75,18 +88,20 @@ AC_SUBST([SLURM_CPPFLAGS])
 # Sets SLURM_LIBS, for the command. Its structures change with each release, so
 # the library must be that of the source's release.
 AC_DEFUN([LBHOA_LIBSLURM], [
-AC_CHECK_LIB([slurm], [slurm_load_job], [AC_SUBST([SLURM_LIBS], [-lslurm])],
-	[AC_MSG_ERROR([libslurm was not found (Debian: libslurm-dev). If it is in DIR, add LDFLAGS="-LDIR -Wl,-rpath,DIR"])])
-AC_MSG_CHECKING([whether libslurm is that of Slurm $slurm_version])
+AC_SUBST([SLURM_LIBS],
+	["${slurm_libdir:+-L$slurm_libdir -Wl,-rpath,$slurm_libdir }-lslurm"])
 lbhoa_cppflags=$CPPFLAGS lbhoa_libs=$LIBS
 CPPFLAGS="$SLURM_CPPFLAGS $CPPFLAGS" LIBS="$SLURM_LIBS $LIBS"
+AC_CHECK_FUNC([slurm_load_job], [],
+	[AC_MSG_ERROR([libslurm was not found (Debian: libslurm-dev). If Slurm is installed elsewhere, give --with-slurm=PREFIX])])
+AC_MSG_CHECKING([whether libslurm is that of Slurm $slurm_version])
 AC_RUN_IFELSE([AC_LANG_PROGRAM([[
 #include "config.h"
 #include <slurm/slurm.h>
 ]], [[return slurm_api_version() >> 16 != SLURM_API_VERSION >> 16;]])],
 	[AC_MSG_RESULT([yes])],
 	[AC_MSG_RESULT([no])
-	 AC_MSG_ERROR([the libslurm that was found cannot be loaded, or is not that of Slurm $slurm_version. If the right one is in DIR, add LDFLAGS="-LDIR -Wl,-rpath,DIR"])],
+	 AC_MSG_ERROR([the libslurm that was found cannot be loaded, or is not that of Slurm $slurm_version. Name the right installation with --with-slurm=PREFIX])],
 	[AC_MSG_RESULT([assumed])])
 CPPFLAGS=$lbhoa_cppflags LIBS=$lbhoa_libs
 ])

@@ -17,7 +17,9 @@
 #include "src/common/read_config.h"
 #include "src/common/xstring.h"
 
-#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
+#include "controller/release.h"
+
+#if !LB_SLURM_FROM(23, 11)
 
 #include "src/common/slurm_jobacct_gather.h"
 
@@ -32,6 +34,16 @@
 
 #endif
 
+static inline int lb_get_all_steps(job_step_info_response_msg_t **steps,
+				   uint16_t show_flags)
+{
+#if LB_SLURM_FROM(25, 11)
+	return slurm_get_job_steps(NULL, steps, show_flags);
+#else
+	return slurm_get_job_steps(0, NO_VAL, NO_VAL, steps, show_flags);
+#endif
+}
+
 /*
  * Changes this process's copy of slurm.conf. libslurm loads the configured
  * plugins to route a question and to read its answer. Most need symbols that it
@@ -40,11 +52,9 @@
  */
 static inline void lb_prepare_for_step_answers(void)
 {
-#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 2, 0)
+#if !LB_SLURM_FROM(23, 11)
 	xfree(slurm_conf.job_acct_gather_type);
 	slurm_conf.job_acct_gather_type = xstrdup("jobacct_gather/none");
-#endif
-#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(23, 11, 0)
 	xfree(slurm_conf.route_plugin);
 	slurm_conf.route_plugin = xstrdup("route/default");
 #else

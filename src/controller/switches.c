@@ -2,41 +2,35 @@
 
 #include "controller/switches.h"
 
-#include <dlfcn.h>
+#include "controller/compat_switches.h"
 
-static lb_seen_switch_t *_copy(const switch_record_t *table, int table_count,
-			       size_t *count)
+typedef struct {
+	lb_seen_switch_t *switches;
+	size_t count, room;
+} copies_t;
+
+static void _copy(int level, bitstr_t *nodes, void *arg)
 {
-	lb_seen_switch_t *switches =
-		xcalloc(table_count + 1, sizeof(*switches));
+	copies_t *copies = arg;
 
-	for (int s = 0; table && s < table_count; s++)
-		if (table[s].level >= 0 && table[s].node_bitmap &&
-		    bit_ffs(table[s].node_bitmap) >= 0)
-			switches[(*count)++] = (lb_seen_switch_t){
-				table[s].level, bit_copy(table[s].node_bitmap)};
-	return switches;
+	if (level < 0 || !nodes || bit_ffs(nodes) < 0)
+		return;
+	if (copies->count == copies->room) {
+		copies->room = 2 * copies->room + 1;
+		xrecalloc(copies->switches, copies->room,
+			  sizeof(*copies->switches));
+	}
+	copies->switches[copies->count++] =
+		(lb_seen_switch_t){level, bit_copy(nodes)};
 }
 
 lb_seen_switch_t *lb_copy_switches(size_t *count)
 {
-	lb_seen_switch_t *switches = NULL;
-	switch_record_t *const *table;
-	const int *table_count;
-	void *owner;
+	copies_t copies = {0};
 
-	*count = 0;
-	if (xstrcmp(slurm_conf.topology_plugin, "topology/tree"))
-		return NULL;
-	owner = dlopen(LB_SWITCH_TABLE_OWNER, RTLD_LAZY | RTLD_NOLOAD);
-	table = owner ? dlsym(owner, "switch_record_table") : NULL;
-	table_count = owner ? dlsym(owner, "switch_record_cnt") : NULL;
-	if (table && table_count)
-		switches = _copy(*table, *table_count, count);
-	else
+	if (!lb_visit_switches(_copy, &copies))
 		error("lbhoa: cannot find the switches of topology/tree: give "
 		      "Group and Link in lbhoa.conf instead");
-	if (owner)
-		dlclose(owner);
-	return switches;
+	*count = copies.count;
+	return copies.switches;
 }

@@ -39,8 +39,7 @@ long lb_steps_list(double least_age_sec, lb_step_visitor_t visit, void *arg,
 	job_step_info_response_msg_t *list = NULL;
 	long count;
 
-	if (slurm_get_job_steps(0, NO_VAL, NO_VAL, &list,
-				SHOW_ALL | SHOW_LOCAL))
+	if (lb_get_all_steps(&list, SHOW_ALL | SHOW_LOCAL))
 		return lb_fail(err, "%s", slurm_strerror(errno));
 	if (!list)
 		return 0;

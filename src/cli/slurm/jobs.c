@@ -3,22 +3,14 @@
 #include "cli/slurm/jobs.h"
 
 #include <errno.h>
-#include <slurm/slurm.h>
-#include <slurm/slurm_errno.h>
 #include <slurm/slurmdb.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
+#include "controller/compat_api.h"
 #include "formats/note.h"
 #include "formats/vector.h"
-
-/* libslurm exports these, but its headers do not declare them. */
-#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(24, 11, 0)
-#define slurm_job_state_reason_string slurm_job_reason_string
-#endif
-const char *slurm_job_state_reason_string(enum job_state_reason reason);
-char *slurm_job_state_string(uint32_t state);
 
 static char *copy(const char *text)
 {
@@ -141,7 +133,7 @@ static int ask_controller(const lb_job_name_t *name, lb_vector_t *found,
 
 	/* Or libslurm cuts the list of an array's pending tasks at 64 bytes. */
 	setenv("SLURM_BITSTR_LEN", "0", 1);
-	if (slurm_load_job(&answer, name->id, SHOW_ALL)) {
+	if (slurm_load_job(&answer, LB_JOB_ID(name->id), SHOW_ALL)) {
 		if (errno == ESLURM_INVALID_JOB_ID)
 			return 0;
 		return lb_fail(err, "no answer from slurmctld: %s",

@@ -5,13 +5,12 @@
 #include <errno.h>
 #include <netdb.h>
 #include <signal.h>
-#include <slurm/slurm.h>
-#include <slurm/slurm_errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/slurm/jobs.h"
+#include "controller/compat_api.h"
 
 static node_info_msg_t *load_node(const char *name, lb_error_t *err)
 {
@@ -121,7 +120,7 @@ int lb_cancel_named_job(const char *name, lb_error_t *err)
 
 	if (find_job(name, &id, err))
 		return -1;
-	if (id && slurm_kill_job(id, SIGKILL, 0) &&
+	if (id && slurm_kill_job(LB_JOB_ID(id), SIGKILL, 0) &&
 	    errno != ESLURM_ALREADY_DONE)
 		return lb_fail(err, "cannot cancel job %u: %s", id,
 			       slurm_strerror(errno));

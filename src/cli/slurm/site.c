@@ -3,13 +3,13 @@
 #include "cli/slurm/site.h"
 
 #include <errno.h>
-#include <slurm/slurm.h>
-#include <slurm/slurm_errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+#include "controller/compat_api.h"
 
 #define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
 

@@ -90,9 +90,7 @@ static const char *_requeue(const lb_move_scene_t *scene, job_record_t *job,
 			    const lb_move_note_t *note)
 {
 	char *text = lb_move_note_write(note);
-	int rc = text ? job_requeue(slurm_conf.slurm_user_id, job->job_id, NULL,
-				    false, 0)
-		      : ENOMEM;
+	int rc = text ? lb_requeue(job) : ENOMEM;
 
 	if (rc == SLURM_SUCCESS) {
 		lb_explain(job, "");

@@ -32,7 +32,7 @@ static void _allow_heterogeneous_jobs(void)
 
 	info("lbhoa: enabling heterogeneous jobs; the empty request logged "
 	     "next is ours");
-	slurm_msg_t_init(&request);
+	lb_unanswerable_request(&request);
 	request.msg_type = REQUEST_HET_JOB_ALLOCATION;
 	request.auth_uid = slurm_conf.slurm_user_id;
 	slurm_conf.schedtype = stock_name;

@@ -26,16 +26,13 @@ int lb_cons_tres_load(void)
 	return handle ? lb_cons_tres.init() : SLURM_ERROR;
 }
 
-int lb_cons_tres_unload(void)
+void lb_cons_tres_unload(void)
 {
-	int rc = SLURM_SUCCESS;
-
-	if (handle) {
-		rc = lb_cons_tres.fini();
-		dlclose(handle);
-		handle = NULL;
-	}
-	return rc;
+	if (!handle)
+		return;
+	lb_cons_tres.fini();
+	dlclose(handle);
+	handle = NULL;
 }
 
 int lb_cons_tres_test(const lb_test_t *test)

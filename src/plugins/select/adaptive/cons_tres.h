@@ -4,60 +4,19 @@
 #ifndef LBHOA_SELECT_CONS_TRES_H
 #define LBHOA_SELECT_CONS_TRES_H
 
-#include "controller/compat.h"
+#include "controller/compat_select.h"
 
 /* Operations that pass through: OP(type, name, parameters, arguments). */
 #define LB_FORWARDED_OPS(OP)                                                   \
-	OP(int, state_restore, (char *dir), (dir))                             \
 	OP(int, job_ready, (job_record_t * job), (job))                        \
-	OP(bitstr_t *, step_pick_nodes,                                        \
-	   (job_record_t * job, select_jobinfo_t * info, uint32_t node_count,  \
-	    bitstr_t * *avail),                                                \
-	   (job, info, node_count, avail))                                     \
-	OP(int, step_start, (step_record_t * step), (step))                    \
-	OP(int, step_finish, (step_record_t * step, bool killing),             \
-	   (step, killing))                                                    \
-	OP(int, select_nodeinfo_pack,                                          \
-	   (select_nodeinfo_t * info, buf_t * buffer, uint16_t protocol),      \
-	   (info, buffer, protocol))                                           \
-	OP(int, select_nodeinfo_unpack,                                        \
-	   (select_nodeinfo_t * *info, buf_t * buffer, uint16_t protocol),     \
-	   (info, buffer, protocol))                                           \
-	OP(select_nodeinfo_t *, select_nodeinfo_alloc, (void), ())             \
-	OP(int, select_nodeinfo_free, (select_nodeinfo_t * info), (info))      \
 	OP(int, select_nodeinfo_set_all, (void), ())                           \
 	OP(int, select_nodeinfo_set, (job_record_t * job), (job))              \
-	OP(int, select_nodeinfo_get,                                           \
-	   (select_nodeinfo_t * info, enum select_nodedata_type type,          \
-	    enum node_states state, void *data),                               \
-	   (info, type, state, data))                                          \
-	OP(select_jobinfo_t *, select_jobinfo_alloc, (void), ())               \
-	OP(int, select_jobinfo_free, (select_jobinfo_t * info), (info))        \
-	OP(int, select_jobinfo_set,                                            \
-	   (select_jobinfo_t * info, enum select_jobdata_type type,            \
-	    void *data),                                                       \
-	   (info, type, data))                                                 \
-	OP(int, select_jobinfo_get,                                            \
-	   (select_jobinfo_t * info, enum select_jobdata_type type,            \
-	    void *data),                                                       \
-	   (info, type, data))                                                 \
-	OP(select_jobinfo_t *, select_jobinfo_copy, (select_jobinfo_t * info), \
-	   (info))                                                             \
-	OP(int, select_jobinfo_pack,                                           \
-	   (select_jobinfo_t * info, buf_t * buffer, uint16_t protocol),       \
-	   (info, buffer, protocol))                                           \
-	OP(int, select_jobinfo_unpack,                                         \
-	   (select_jobinfo_t * *info, buf_t * buffer, uint16_t protocol),      \
-	   (info, buffer, protocol))                                           \
-	OP(int, get_info_from_plugin,                                          \
-	   (enum select_plugindata_info type, job_record_t * job, void *data), \
-	   (type, job, data))                                                  \
-	LB_SELECT_VERSION_OPS(OP)
+	LB_OPS_TO_22_05(OP)                                                    \
+	LB_OPS_TO_24_11(OP)
 
 /* Operations that select_adaptive.c adds to. */
 #define LB_WRAPPED_OPS(OP)                                                     \
-	OP(int, state_save, (char *dir), ())                                   \
-	OP(int, job_init, (lb_list_t * jobs), ())                              \
+	LB_OPS_FROM_26_05(OP)                                                  \
 	OP(int, job_expand, (job_record_t * from, job_record_t * to), ())      \
 	OP(int, job_resized, (job_record_t * job, node_record_t * node), ())   \
 	OP(int, job_suspend, (job_record_t * job, bool indefinite), ())        \
@@ -78,7 +37,7 @@
 
 typedef struct {
 	int (*init)(void);
-	int (*fini)(void);
+	lb_select_fini_t *fini;
 	part_res_record_t **part_records; /* the cores in use */
 	LB_FORWARDED_OPS(LB_OP_POINTER)
 	LB_WRAPPED_OPS(LB_OP_POINTER)
@@ -102,7 +61,7 @@ typedef struct {
 } lb_test_t;
 
 int lb_cons_tres_load(void);
-int lb_cons_tres_unload(void);
+void lb_cons_tres_unload(void);
 
 /* Ask stock. Whatever it answers, it has overwritten test->nodes. */
 int lb_cons_tres_test(const lb_test_t *test);

@@ -71,29 +71,22 @@ void lb_moving_read_nodes(lb_move_node_t *nodes, uint32_t count)
 uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 			     uint32_t count)
 {
-	job_details_t details = *job->details;
-	job_record_t copy = *job;
-	lb_test_t test = {.job = &copy,
+	lb_stand_in_t stand_in;
+	lb_test_t test = {.job = &stand_in.job,
 			  .nodes = bit_alloc(node_record_count),
 			  .min_nodes = 1,
 			  .max_nodes = 1,
 			  .req_nodes = 1,
 			  .mode = SELECT_MODE_WILL_RUN,
 			  .tail = LB_EMPTY_TEST_TAIL,
-			  .pn_min_memory = details.pn_min_memory};
+			  .pn_min_memory = job->details->pn_min_memory};
 	uint32_t chosen = LB_NO_NODE;
 	lb_view_t view;
 
-	copy.details = &details;
-	copy.job_resrcs = NULL;
-	lb_unshare_test_parts(&copy);
-	copy.license_list = NULL; /* it holds them already */
-	copy.gres_list_req = gres_job_state_list_dup(job->gres_list_req);
-	copy.cpus_per_tres = xstrdup(job->cpus_per_tres);
-	copy.mem_per_tres = xstrdup(job->mem_per_tres);
-	copy.bit_flags |= TEST_NOW_ONLY;
+	lb_stand_in_begin(&stand_in, job);
+	stand_in.job.bit_flags |= TEST_NOW_ONLY;
 	/* "All memory" has become a figure: that of the node it is on. */
-	if (!details.orig_pn_min_memory)
+	if (!job->details->orig_pn_min_memory)
 		test.pn_min_memory = 0;
 	for (uint32_t n = 0; n < count; n++)
 		bit_set(test.nodes, nodes[n]);
@@ -101,13 +94,7 @@ uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 	if (lb_steer_in_order(&test, &view, nodes, count) == SLURM_SUCCESS)
 		chosen = bit_ffs(test.nodes);
 
-	free_job_resources(&copy.job_resrcs);
-	lb_free_test_parts(&copy);
-	FREE_NULL_LIST(copy.gres_list_req);
-	xfree(copy.cpus_per_tres);
-	xfree(copy.mem_per_tres);
-	if (details.mc_ptr != job->details->mc_ptr)
-		xfree(details.mc_ptr);
+	lb_stand_in_end(&stand_in);
 	FREE_NULL_BITMAP(test.nodes);
 	return chosen;
 }

@@ -19,7 +19,8 @@
 typedef struct {
 	char *name;	 /* NULL for a place that has no node */
 	bool knows_echo; /* of its earlier jobs, from the table before */
-	bool new_week;	 /* that the table has yet to take */
+	bool may_echo; /* jobs that Slurm has forgotten, as it was not capped */
+	bool new_week; /* that the table has yet to take */
 	lb_sources_t sources;
 	lb_charges_t charges;
 	uint32_t allowed_cpus;
@@ -34,6 +35,7 @@ static uint32_t watched_count;
 static lb_outlook_t *outlooks; /* one for each calendar */
 static double updated_sec;     /* steady */
 static double outlooks_sec;    /* since the epoch */
+static bool echoes_due;	       /* for the first update of a new table */
 static lb_update_t news;
 static lb_speeds_t speeds;
 static lb_load_file_t *measured;
@@ -207,10 +209,29 @@ void lb_nodes_learn(void)
 				&watched[i].sources, settings->config);
 }
 
+/* Not in a rebuild, which lacks the federation lock of get_next_job_id(). */
+static void _recall_forgotten_jobs(double now_sec)
+{
+	node_record_t *node;
+
+	echoes_due = false;
+	if (!slurm_conf.min_job_age ||
+	    get_next_job_id(true) <= slurm_conf.first_job_id)
+		return;
+	for (int i = 0; (node = next_node(&i)); i++)
+		if (watched[i].may_echo)
+			lb_loadavg_recall(&watched[i].sources.history.loadavg,
+					  node->cpus_efctv, 0,
+					  now_sec - slurm_conf.min_job_age,
+					  now_sec);
+}
+
 lb_update_t lb_nodes_update(void)
 {
 	lb_update_t update;
 
+	if (_has_table() && echoes_due)
+		_recall_forgotten_jobs(lb_wall_sec());
 	if (_has_table())
 		_refresh_all(lb_wall_sec());
 	update = news;
@@ -218,7 +239,7 @@ lb_update_t lb_nodes_update(void)
 	return update;
 }
 
-static void _charge(const job_record_t *job, bool refresh)
+static void _charge(const job_record_t *job, uint64_t most_mb, bool refresh)
 {
 	bool uses_net =
 		lb_type_of(job, settings->config, LB_TYPE_NONE).heuristic ==
@@ -229,6 +250,10 @@ static void _charge(const job_record_t *job, bool refresh)
 		lb_charges_t *charges = &watched[share.node->index].charges;
 
 		share.charge.uses_net = uses_net;
+		share.charge.allocated_mb =
+			MIN(share.charge.allocated_mb, most_mb);
+		share.charge.expected_mb =
+			MIN(share.charge.expected_mb, most_mb);
 		lb_charges_release(charges, job->job_id);
 		lb_charge(charges, &share.charge);
 		if (refresh)
@@ -239,7 +264,13 @@ static void _charge(const job_record_t *job, bool refresh)
 void lb_nodes_charge(const job_record_t *job)
 {
 	if (_has_table())
-		_charge(job, true);
+		_charge(job, UINT64_MAX, true);
+}
+
+void lb_nodes_reduce_memory(const job_record_t *job, uint64_t most_mb)
+{
+	if (_has_table())
+		_charge(job, most_mb, true);
 }
 
 void lb_nodes_release_node(const job_record_t *job, const node_record_t *node)
@@ -274,7 +305,7 @@ static int _recall_job(void *element, void *arg)
 	if (IS_JOB_PENDING(job))
 		return 0;
 	if (running)
-		_charge(job, false);
+		_charge(job, UINT64_MAX, false);
 	for (lb_share_t share = {0}; lb_next_share(job, &share);) {
 		watched_t *entry = &watched[share.node->index];
 
@@ -307,10 +338,9 @@ static void _take_over_former(void)
 	lb_former_clear(&former);
 }
 
-static void _watch_nodes(double now_sec)
+static void _watch_nodes(void)
 {
 	const lb_config_t *config = settings->config;
-	bool used = get_next_job_id(true) > slurm_conf.first_job_id;
 	bitstr_t *sharing = lb_nodes_sharing_hosts();
 	node_record_t *node;
 
@@ -327,12 +357,10 @@ static void _watch_nodes(double now_sec)
 		    lb_trusts(&config->load_sources, LB_LOAD_CALENDAR))
 			sources->outlook =
 				&outlooks[sources->config->calendar - 1];
-		/* Forgotten jobs may have filled it, unless it was capped. */
-		if (used && slurm_conf.min_job_age && !watched[i].knows_echo &&
-		    sources->history.slurm.of[LB_BUSY].value == 0)
-			lb_loadavg_recall(
-				&sources->history.loadavg, node->cpus_efctv, 0,
-				now_sec - slurm_conf.min_job_age, now_sec);
+		watched[i].may_echo =
+			!watched[i].knows_echo &&
+			sources->history.slurm.of[LB_BUSY].value == 0;
+		echoes_due |= watched[i].may_echo;
 	}
 	FREE_NULL_BITMAP(sharing);
 }
@@ -352,7 +380,7 @@ void lb_nodes_rebuild(void)
 			   sizeof(*outlooks));
 	speeds.slow = bit_alloc(watched_count);
 	_take_over_former();
-	_watch_nodes(now_sec);
+	_watch_nodes();
 	list_for_each_ro(job_list, _recall_job, &now_sec);
 	_refresh_all(now_sec);
 	news.eased = true;

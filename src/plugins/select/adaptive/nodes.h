@@ -46,11 +46,14 @@ void lb_nodes_measure(lb_load_file_t *file);
 /* Takes the lessons that are in force; lb_nodes_update() must follow. */
 void lb_nodes_learn(void);
 
-/* Read the sources again. */
+/* Read the sources again. Needs the federation read lock too. */
 lb_update_t lb_nodes_update(void);
 
 /* A job has started, or its allocation has changed. */
 void lb_nodes_charge(const job_record_t *job);
+
+/* A running job now has at most this much memory on each node. */
+void lb_nodes_reduce_memory(const job_record_t *job, uint64_t most_mb);
 
 /* A job gives up all its nodes, or one. */
 void lb_nodes_release(const job_record_t *job);

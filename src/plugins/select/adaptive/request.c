@@ -68,14 +68,11 @@ lb_query_t lb_query_of(const lb_test_t *test, const lb_config_t *config)
 bool lb_follows_topology(const lb_test_t *test)
 {
 	const job_details_t *details = test->job->details;
-	const char *plugin = slurm_conf.topology_plugin;
-	bool flat = !plugin || xstrstr(plugin, "none") ||
-		    xstrstr(plugin, "default");
 	bool one_node = test->max_nodes == 1 ||
 			(test->req_nodes <= 1 && details->num_tasks <= 1);
 
-	return !one_node &&
-	       (!flat || test->job->req_switch || details->contiguous);
+	return !one_node && (test->job->req_switch || details->contiguous ||
+			     lb_has_topology(test->job->part_ptr));
 }
 
 uint32_t lb_cpus_per_core(const node_record_t *node)

@@ -2,8 +2,8 @@
 /*
  * select/adaptive: the entry points that do more than stock's.
  *
- * Clients and slurmd load this file too, configured or not. So init() starts
- * nothing, and data that only slurmctld has is declared weak.
+ * Up to Slurm 24.11, clients and slurmd load this file too, configured or not.
+ * So init() starts nothing, and data that only slurmctld has is declared weak.
  */
 
 #include "plugins/select/adaptive/cons_tres.h"
@@ -18,10 +18,10 @@ const char plugin_name[] = "Adaptive node selection plugin";
 /* Slurm allows dynamic nodes only if the name contains "cons_tres". */
 #ifdef LB_LONG_NAME
 const char plugin_type[] = "select/adaptive_cons_tres";
-const uint32_t plugin_id = LB_SELECT_PLUGIN_ID + 1;
+const uint32_t plugin_id = LB_SELECT_PLUGIN_ID(1);
 #else
 const char plugin_type[] = "select/adaptive";
-const uint32_t plugin_id = LB_SELECT_PLUGIN_ID;
+const uint32_t plugin_id = LB_SELECT_PLUGIN_ID(0);
 #endif
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
@@ -30,32 +30,19 @@ int init(void)
 	return lb_cons_tres_load();
 }
 
-int fini(void)
+void fini(void)
 {
 	lb_watch_stop();
 	lb_nodes_finish();
-	return lb_cons_tres_unload();
-}
-
-/* A backup controller saves its state as it returns to standby. */
-int select_p_state_save(char *dir)
-{
-	lb_watch_rest_if_leaving();
-	return lb_cons_tres.state_save(dir);
-}
-
-int select_p_node_init(void)
-{
-	lb_notices_nodes_changed();
-	lb_nodes_forget();
-	return lb_cons_tres.node_init();
+	lb_cons_tres_unload();
 }
 
 /* Slurm calls this only as it reads its own files, under the same locks. */
-int select_p_job_init(lb_list_t *jobs)
+int select_p_node_init(void)
 {
+	lb_notices_nodes_changed();
 	lb_nodes_configure();
-	return lb_cons_tres.job_init(jobs);
+	return lb_cons_tres.node_init();
 }
 
 int select_p_reconfigure(void)
@@ -138,6 +125,15 @@ int select_p_job_resized(job_record_t *job, node_record_t *node)
 	lb_nodes_release_node(job, node);
 	return lb_cons_tres.job_resized(job, node);
 }
+
+#if LB_HAS_JOB_MEM_REDUCE
+/* Slurm lowers the job's own record of its memory only afterwards. */
+void select_p_job_mem_reduce(job_record_t *job)
+{
+	lb_cons_tres.job_mem_reduce(job);
+	lb_nodes_reduce_memory(job, job->details->pn_min_memory);
+}
+#endif
 
 /* A gang-scheduled job keeps its place between its turns. */
 int select_p_job_suspend(job_record_t *job, bool indefinite)

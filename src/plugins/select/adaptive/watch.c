@@ -15,10 +15,13 @@
 #pragma weak slurmctld_config
 
 #define TICK_MSEC 500
+/* From reading its state until slurmctld has started its threads. */
+#define TAKING_OVER_SEC 2.0
 
 static pthread_t thread;
 static int wake_fd = -1; /* open while the thread runs */
-static atomic_bool stopping, resting;
+static atomic_bool stopping;
+static _Atomic double woken_sec;
 
 /* Since the last pass that we asked for. The job lock protects them. */
 static bool any_held;
@@ -39,8 +42,10 @@ typedef struct {
 
 static void _look(watcher_t *watcher)
 {
-	slurmctld_lock_t locks = {
-		.conf = READ_LOCK, .job = READ_LOCK, .node = READ_LOCK};
+	slurmctld_lock_t locks = {.conf = READ_LOCK,
+				  .job = READ_LOCK,
+				  .node = READ_LOCK,
+				  .fed = READ_LOCK};
 	lb_load_file_t *measured = NULL;
 	lb_update_t update;
 	bool due, eased;
@@ -73,6 +78,17 @@ static void _look(watcher_t *watcher)
 	lb_publisher_write(&watcher->publisher);
 }
 
+/*
+ * The thread that saves Slurm's state exists only while this controller is in
+ * charge. It skips its last save if it finds a lock held.
+ */
+static bool _in_charge(void)
+{
+	return !slurmctld_config.shutdown_time &&
+	       (slurmctld_config.thread_id_save ||
+		lb_now_sec() < woken_sec + TAKING_OVER_SEC);
+}
+
 static void *_run(void *arg)
 {
 	struct pollfd wake = {.fd = wake_fd, .events = POLLIN};
@@ -82,8 +98,7 @@ static void *_run(void *arg)
 	(void) arg;
 	pthread_setname_np(pthread_self(), "lbhoa-load");
 	while (!stopping) {
-		/* slurmctld skips its last save if it finds a lock held. */
-		if (!resting && !slurmctld_config.shutdown_time)
+		if (_in_charge())
 			_look(&watcher);
 		if (poll(&wake, 1, TICK_MSEC) > 0)
 			eventfd_read(wake_fd, &count);
@@ -93,15 +108,9 @@ static void *_run(void *arg)
 	return NULL;
 }
 
-void lb_watch_rest_if_leaving(void)
-{
-	if (slurmctld_config.shutdown_time)
-		resting = true;
-}
-
 void lb_watch_wake(void)
 {
-	resting = false;
+	woken_sec = lb_now_sec();
 	if (wake_fd >= 0) {
 		eventfd_write(wake_fd, 1);
 		return;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The thread that keeps the load table fresh, publishes it, and asks for a
- * scheduling pass when load lets go of a job. It runs only in slurmctld.
+ * scheduling pass when load lets go of a job. It runs only in slurmctld, and
+ * idles while that is not in charge.
  */
 
 #ifndef LBHOA_SELECT_WATCH_H
@@ -9,9 +10,6 @@
 
 /* Start it if need be, and have it look now. */
 void lb_watch_wake(void);
-
-/* Once slurmctld gives up control, the thread idles until it is woken. */
-void lb_watch_rest_if_leaving(void);
 
 /* The caller holds no lock. */
 void lb_watch_stop(void);

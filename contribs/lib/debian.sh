@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Debian packages and their sources, for the scripts that set themselves up.
 
-PATH=$PATH:/usr/sbin:/sbin
+PATH=${LBHOA_SLURM:+$LBHOA_SLURM/sbin:$LBHOA_SLURM/bin:}$PATH:/usr/sbin:/sbin
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 build=$top/build

@@ -24,7 +24,9 @@ def user() -> str:
 
 
 def _search_path() -> str:
-    return os.environ.get("PATH", os.defpath) + ":/usr/local/sbin:/usr/sbin:/sbin"
+    path = os.environ.get("PATH", os.defpath) + ":/usr/local/sbin:/usr/sbin:/sbin"
+    prefix = os.environ.get("LBHOA_SLURM")
+    return f"{prefix}/sbin:{prefix}/bin:{path}" if prefix else path
 
 
 def program(name: str) -> str:

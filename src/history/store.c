@@ -14,90 +14,44 @@
 #define WAIT_MS 30000
 
 #define QUOTED(number) #number
-#define DIGITS(number) QUOTED(number)
+#define SET(pragma, number) "PRAGMA " #pragma " = " QUOTED(number)
 
 /* Times are seconds since the epoch, and NULL is a figure that is not known. */
-static const char schema[] = "PRAGMA application_id = " DIGITS(
-	APPLICATION_ID) ";"
-			"PRAGMA user_version = " DIGITS(
-				FORMAT_VERSION) ";"
-						"CREATE TABLE state (read_from "
-						"INTEGER, read_until INTEGER,"
-						" most_runs INTEGER, fleet_key "
-						"INTEGER);"
-						"INSERT INTO state VALUES (0, "
-						"0, 1000000, 0);"
-						"CREATE TABLE users (id "
-						"INTEGER PRIMARY KEY "
-						"AUTOINCREMENT,"
-						" name TEXT NOT NULL UNIQUE, "
-						"uid INTEGER UNIQUE,"
-						" run_count INTEGER DEFAULT 0, "
-						"revision INTEGER DEFAULT 0);"
-						"CREATE TABLE nodes (id "
-						"INTEGER PRIMARY KEY, name "
-						"TEXT NOT NULL UNIQUE,"
-						" in_fleet INTEGER DEFAULT 0, "
-						"speed REAL DEFAULT 1,"
-						" speed_given INTEGER DEFAULT "
-						"0, cpus INTEGER DEFAULT 0,"
-						" memory_mb REAL DEFAULT 0, "
-						"bandwidth_bps REAL DEFAULT 0);"
-						"CREATE TABLE diaries (node "
-						"INTEGER PRIMARY KEY, "
-						"last_hour INTEGER,"
-						" percents BLOB);"
-						"CREATE TABLE runs (job "
-						"INTEGER NOT NULL, task "
-						"INTEGER NOT NULL,"
-						" start_sec INTEGER NOT NULL, "
-						"user INTEGER NOT NULL,"
-						" name TEXT NOT NULL, app TEXT "
-						"NOT NULL, node INTEGER NOT "
-						"NULL,"
-						" outcome INTEGER, submit_sec "
-						"REAL, end_sec REAL, "
-						"elapsed_sec REAL,"
-						" limit_sec REAL, cpus "
-						"INTEGER, node_count INTEGER, "
-						"memory_mb REAL,"
-						" cpu_sec REAL, peak_mb REAL, "
-						"net_bytes REAL, file_bytes "
-						"REAL,"
-						" disk_bytes REAL, base_speed "
-						"REAL, disturbed INTEGER, "
-						"by_work INTEGER,"
-						" resumed INTEGER, UNIQUE "
-						"(job, task, start_sec));"
-						"CREATE INDEX runs_by_end ON "
-						"runs (end_sec);"
-						"CREATE INDEX runs_by_user ON "
-						"runs (user, end_sec);"
-						/* What has been forgotten. 0
-						   and '' stand for any. */
-						"CREATE TABLE marks (id "
-						"INTEGER PRIMARY KEY "
-						"AUTOINCREMENT, user INTEGER,"
-						" name TEXT, node INTEGER, "
-						"until_sec REAL, UNIQUE (user, "
-						"node, name));"
-						"CREATE TRIGGER run_added "
-						"AFTER INSERT ON runs BEGIN "
-						"UPDATE users SET"
-						" run_count = run_count + 1, "
-						"revision = revision + 1"
-						" WHERE id = new.user; END;"
-						"CREATE TRIGGER run_removed "
-						"AFTER DELETE ON runs BEGIN "
-						"UPDATE users SET"
-						" run_count = run_count - 1, "
-						"revision = revision + 1"
-						" WHERE id = old.user; END;"
-						"CREATE TRIGGER run_changed "
-						"AFTER UPDATE ON runs BEGIN "
-						"UPDATE users SET"
-						" revision = revision + 1 "
-						"WHERE id = new.user; END;";
+static const char schema[] =
+	"CREATE TABLE state (read_from INTEGER, read_until INTEGER,"
+	" most_runs INTEGER, fleet_key INTEGER);"
+	"INSERT INTO state VALUES (0, 0, 1000000, 0);"
+	"CREATE TABLE users (id INTEGER PRIMARY KEY AUTOINCREMENT,"
+	" name TEXT NOT NULL UNIQUE, uid INTEGER UNIQUE,"
+	" run_count INTEGER DEFAULT 0, revision INTEGER DEFAULT 0);"
+	"CREATE TABLE nodes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,"
+	" in_fleet INTEGER DEFAULT 0, speed REAL DEFAULT 1,"
+	" speed_given INTEGER DEFAULT 0, cpus INTEGER DEFAULT 0,"
+	" memory_mb REAL DEFAULT 0, bandwidth_bps REAL DEFAULT 0);"
+	"CREATE TABLE diaries (node INTEGER PRIMARY KEY, last_hour INTEGER,"
+	" percents BLOB);"
+	"CREATE TABLE runs (job INTEGER NOT NULL, task INTEGER NOT NULL,"
+	" start_sec INTEGER NOT NULL, user INTEGER NOT NULL,"
+	" name TEXT NOT NULL, app TEXT NOT NULL, node INTEGER NOT NULL,"
+	" outcome INTEGER, submit_sec REAL, end_sec REAL, elapsed_sec REAL,"
+	" limit_sec REAL, cpus INTEGER, node_count INTEGER, memory_mb REAL,"
+	" cpu_sec REAL, peak_mb REAL, net_bytes REAL, file_bytes REAL,"
+	" disk_bytes REAL, base_speed REAL, disturbed INTEGER, by_work INTEGER,"
+	" resumed INTEGER, UNIQUE (job, task, start_sec));"
+	"CREATE INDEX runs_by_end ON runs (end_sec);"
+	"CREATE INDEX runs_by_user ON runs (user, end_sec);"
+	/* What has been forgotten. 0 and '' stand for any. */
+	"CREATE TABLE marks (id INTEGER PRIMARY KEY AUTOINCREMENT,"
+	" user INTEGER, name TEXT, node INTEGER, until_sec REAL,"
+	" UNIQUE (user, node, name));"
+	"CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN UPDATE users SET"
+	" run_count = run_count + 1, revision = revision + 1"
+	" WHERE id = new.user; END;"
+	"CREATE TRIGGER run_removed AFTER DELETE ON runs BEGIN UPDATE users SET"
+	" run_count = run_count - 1, revision = revision + 1"
+	" WHERE id = old.user; END;"
+	"CREATE TRIGGER run_changed AFTER UPDATE ON runs BEGIN UPDATE users SET"
+	" revision = revision + 1 WHERE id = new.user; END;";
 
 lb_path_t lb_store_path(const lb_config_t *config, const char *state_dir)
 {
@@ -124,10 +78,13 @@ static int _create(lb_store_t *store, lb_error_t *err)
 	lb_sql_do(store, "PRAGMA auto_vacuum = FULL", NULL);
 	lb_sql_begin(store, sizeof(schema));
 	/* Another process may have been quicker. */
-	if (_is_blank(store) && !store->failed &&
-	    sqlite3_exec(store->db, schema, NULL, NULL, NULL))
+	if (!_is_blank(store) || store->failed)
+		return lb_sql_end(store, err);
+	if (sqlite3_exec(store->db, schema, NULL, NULL, NULL))
 		store->failed =
 			lb_fail(&store->fault, "%s", sqlite3_errmsg(store->db));
+	lb_sql_do(store, SET(application_id, APPLICATION_ID), NULL);
+	lb_sql_do(store, SET(user_version, FORMAT_VERSION), NULL);
 	return lb_sql_end(store, err);
 }
 

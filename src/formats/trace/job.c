@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "formats/trace/tres.h"
@@ -43,13 +44,49 @@ static double count(const lb_row_t *row, lb_field_t allocated, lb_field_t alias,
 	return n <= UINT32_MAX ? n : NAN;
 }
 
+/* Of "[01-04,9]", and moves to its "]". NAN if it is malformed. */
+static double count_numbers(const char **at)
+{
+	double sum = 0;
+	char *end;
+
+	do {
+		double first, last;
+
+		if (!isdigit((unsigned char) (*at)[1]))
+			return NAN;
+		first = last = (double) strtoull(*at + 1, &end, 10);
+		if (*end == '-' && isdigit((unsigned char) end[1]))
+			last = (double) strtoull(end + 1, &end, 10);
+		sum += positive(last - first + 1);
+		*at = end;
+	} while (*end == ',');
+	return *end == ']' ? sum : NAN;
+}
+
+/* Spelling out each name would cost as much as the job is wide. */
+static double count_hosts(const char *list)
+{
+	double sum = 0, names = 0;
+
+	for (const char *at = list; *at && !isnan(names); at++) {
+		if (*at == ',') {
+			sum += names;
+			names = 0;
+		} else {
+			names = fmax(names, 1);
+			names *= *at == '[' ? count_numbers(&at) : 1;
+		}
+	}
+	return sum + names <= UINT32_MAX ? positive(sum + names) : NAN;
+}
+
 static double count_nodes(const lb_row_t *row)
 {
-	const char *list = row->text[LB_F_NODE_LIST];
+	double n = count(row, LB_F_ALLOC_NODES, LB_F_NNODES, "node",
+			 LB_F_REQ_NODES);
 
-	return either(count(row, LB_F_ALLOC_NODES, LB_F_NNODES, "node",
-			    LB_F_REQ_NODES),
-		      *list && !strpbrk(list, ",[") ? 1 : NAN);
+	return isnan(n) ? count_hosts(row->text[LB_F_NODE_LIST]) : n;
 }
 
 /* Before 21.08 ReqMem is for each node or CPU, and ends in n or c. */

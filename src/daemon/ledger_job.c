@@ -174,6 +174,11 @@ int lb_ledger_add(lb_vector_t *entries, const slurmdb_job_rec_t *job,
 	}
 	*entry = lb_entry_of(&run);
 	entry->uid = job->uid;
+	/*
+	 * A short job's end can come before its start. Until then it stands as
+	 * root's "allocation", with no partition and outside its array.
+	 */
+	entry->is_stub = !*_text(job->partition);
 	/* A user without an association has no name in accounting. */
 	if (!*entry->user.text)
 		entry->user = entries->count > 1 && entry[-1].uid == job->uid

@@ -27,6 +27,7 @@ typedef struct {
 	lb_app_name_t app;
 	double base_speed; /* of that node at the time, or NAN */
 	bool disturbed, by_work;
+	bool is_stub; /* accounting has its end, but not yet whose it is */
 } lb_entry_t;
 
 lb_entry_t lb_entry_of(const lb_run_t *run);

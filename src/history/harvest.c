@@ -13,6 +13,8 @@
 #define WINDOW_RUNS 5000
 /* An idle cluster's cursor is written no more often. */
 #define IDLE_SEC 300
+/* slurmctld fills in stubs every 5 s, but may have lost the job. */
+#define STUB_WAIT_SEC 120
 
 static int64_t _next_window_sec(int64_t window_sec, size_t count)
 {
@@ -33,16 +35,50 @@ static void _note_deliveries(lb_harvest_t *harvest, const lb_vector_t *entries)
 					     (int64_t) entry[e].run.end_sec);
 }
 
-/* The cursor passes only what was read without a gap, and once delivered. */
-static lb_cursor_span_t _advance(lb_cursor_span_t read, lb_cursor_span_t window,
-				 int64_t delivered_sec)
+/* Returns the earliest end among them, or 0. */
+static int64_t _drop_stubs(lb_vector_t *entries)
 {
-	int64_t sure_sec = MIN(window.until_sec, delivered_sec);
+	lb_entry_t *entry = entries->items;
+	int64_t first_sec = 0;
+	size_t kept = 0;
 
+	for (size_t e = 0; e < entries->count; e++)
+		if (!entry[e].is_stub)
+			entry[kept++] = entry[e];
+		else if (!first_sec ||
+			 (int64_t) entry[e].run.end_sec < first_sec)
+			first_sec = (int64_t) entry[e].run.end_sec;
+	entries->count = kept;
+	return first_sec;
+}
+
+/* How far the cursor may go: for a while, a stub keeps it back. */
+static int64_t _limit_sec(lb_harvest_t *harvest, int64_t stub_sec,
+			  int64_t now_sec)
+{
+	if (stub_sec != harvest->stub_sec) {
+		harvest->stub_sec = stub_sec;
+		harvest->stub_seen_sec = now_sec;
+	}
+	if (!stub_sec || now_sec - harvest->stub_seen_sec > STUB_WAIT_SEC)
+		return harvest->delivered_sec;
+	return MIN(harvest->delivered_sec, stub_sec - 1);
+}
+
+/* The cursor passes only what was read without a gap, and once delivered. */
+static lb_cursor_span_t _advance(lb_harvest_t *harvest, lb_cursor_span_t read,
+				 lb_cursor_span_t window, int64_t stub_sec,
+				 int64_t now_sec)
+{
+	int64_t sure_sec;
+
+	if (read.until_sec && window.from_sec > read.until_sec)
+		return read;
+	sure_sec = _limit_sec(harvest, stub_sec, now_sec);
+	sure_sec = MIN(window.until_sec, sure_sec);
 	if (!read.until_sec)
 		return (lb_cursor_span_t){sure_sec, sure_sec};
-	if (window.from_sec <= read.until_sec)
-		read.until_sec = MAX(read.until_sec, sure_sec);
+	read.until_sec = MAX(read.until_sec, sure_sec);
 	return read;
 }
 
@@ -75,7 +111,8 @@ int lb_harvest_new(lb_harvest_t *harvest, lb_store_t *store, int64_t now_sec,
 	more = window.until_sec < now_sec;
 	if (!(rc = source->read(source->arg, window, &entries, err))) {
 		_note_deliveries(harvest, &entries);
-		read = _advance(read, window, harvest->delivered_sec);
+		read = _advance(harvest, read, window, _drop_stubs(&entries),
+				now_sec);
 		if (more || entries.count > WINDOW_RUNS)
 			harvest->new_window_sec =
 				_next_window_sec(window_sec, entries.count);
@@ -83,6 +120,9 @@ int lb_harvest_new(lb_harvest_t *harvest, lb_store_t *store, int64_t now_sec,
 		    llabs(read.until_sec - state.read.until_sec) > IDLE_SEC)
 			rc = lb_store_add(store, entries.items, entries.count,
 					  &read, &harvest->sum, err);
+	} else {
+		/* An outage does not count as waiting. */
+		harvest->stub_sec = 0;
 	}
 	free(entries.items);
 	if (!rc && more)
@@ -108,6 +148,7 @@ int lb_harvest_old(lb_harvest_t *harvest, lb_store_t *store, int64_t now_sec,
 				    state.read.from_sec};
 	state.read.from_sec = window.from_sec;
 	if (!(rc = source->read(source->arg, window, &entries, err))) {
+		_drop_stubs(&entries);
 		harvest->old_window_sec =
 			_next_window_sec(window_sec, entries.count);
 		rc = lb_store_add(store, entries.items, entries.count,

@@ -24,6 +24,7 @@ typedef struct {
 	lb_additions_t sum;
 	int64_t delivered_sec; /* the source has all that ended before */
 	int64_t scanned_sec;   /* where a round goes on; 0 between rounds */
+	int64_t stub_sec, stub_seen_sec; /* the end of the awaited stub */
 	int64_t new_window_sec, old_window_sec;
 } lb_harvest_t;
 

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +23,7 @@
 static struct {
 	int64_t end_sec[MOST_JOBS];
 	size_t count, delivered;
-	bool down;
+	bool down, is_stub[MOST_JOBS];
 } site;
 
 static char dir[] = "/tmp/lbhoa-history-XXXXXX", path[64];
@@ -90,12 +91,18 @@ static int read_site(void *arg, lb_cursor_span_t span, lb_vector_t *entries,
 	(void) arg;
 	if (site.down)
 		return lb_fail(fault, "down");
-	for (size_t j = 0; j < site.delivered; j++)
-		if (site.end_sec[j] >= span.from_sec &&
-		    site.end_sec[j] <= span.until_sec)
-			*(lb_entry_t *) lb_vector_grow(
-				entries, 1, sizeof(lb_entry_t), fault) =
-				entry_of(j + 1, "7001", site.end_sec[j]);
+	for (size_t j = 0; j < site.delivered; j++) {
+		lb_entry_t *entry;
+
+		if (site.end_sec[j] < span.from_sec ||
+		    site.end_sec[j] > span.until_sec)
+			continue;
+		entry = lb_vector_grow(entries, 1, sizeof(*entry), fault);
+		*entry = entry_of(j + 1, "7001", site.end_sec[j]);
+		/* A task's stub has another id than the task will. */
+		entry->is_stub = site.is_stub[j];
+		entry->run.id += site.is_stub[j] ? MOST_JOBS : 0;
+	}
 	return 0;
 }
 
@@ -184,6 +191,33 @@ START_TEST(the_cursor_moves_though_the_queue_is_never_empty)
 		lb_harvest_new(&harvest, store, EPOCH_SEC + sec, &err);
 	}
 	ck_assert_int_eq(ask("SELECT read_until FROM state"), EPOCH_SEC + 2985);
+}
+END_TEST
+
+/* They ended in an outage, and are filled in one by one, but for two. */
+START_TEST(stubs_are_awaited_for_a_while_and_never_stored)
+{
+	lb_harvest_t harvest = new_harvest;
+	int64_t now_sec = EPOCH_SEC + 5000;
+
+	catch_up(&harvest, EPOCH_SEC);
+	end_jobs(10, EPOCH_SEC + 1, 450);
+	site.delivered = site.count;
+	memset(site.is_stub, true, site.count);
+	for (size_t j = 0; j < 8; j++) {
+		catch_up(&harvest, now_sec);
+		site.down = true;
+		catch_up(&harvest, now_sec += 1000);
+		site.down = false;
+		catch_up(&harvest, now_sec);
+		catch_up(&harvest, now_sec += 60);
+		site.is_stub[j] = false;
+	}
+	for (int turn = 0; turn < 30; turn++)
+		ck_assert_int_eq(catch_up(&harvest, now_sec += 15), 0);
+	ck_assert_int_gt(ask("SELECT read_until FROM state"), now_sec - 400);
+	site.count -= 2;
+	expect_each_job_once();
 }
 END_TEST
 
@@ -330,6 +364,7 @@ int main(void)
 	tcase_add_test(tests, the_cursor_moves_though_the_queue_is_never_empty);
 	tcase_add_loop_test(
 		tests, a_kill_or_a_failure_in_any_write_loses_nothing, 0, 4);
+	tcase_add_test(tests, stubs_are_awaited_for_a_while_and_never_stored);
 	tcase_add_test(tests, what_is_forgotten_does_not_come_back);
 	tcase_add_test(tests, a_flood_pushes_out_only_its_own_runs);
 	tcase_add_test(tests, late_figures_complete_a_run);

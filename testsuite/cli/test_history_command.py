@@ -77,11 +77,33 @@ def test_imported_runs_teach_speeds_and_work(history, lbhoa, tmp_path):
     assert (again["added"], again["known"]) == (6, 36)
 
 
-def test_a_database_of_format_1_opens(history, tmp_path):
+def test_a_node_list_alone_tells_how_wide_a_job_was(history, tmp_path):
+    widths = {"n1": 1, "n[7]": 1, "n1,n2": 2, "n[01-04,9],gpu1": 6, "r[1-2]c[1-8]": 16}
+    widths |= dict.fromkeys(["", "n[1-", "n[", "n[3-1]", "n[1-99999999999]"], 0)
+    rows = "".join(row(1 + job, node=nodes) for job, nodes in enumerate(widths))
+    history("import", "-", stdin=HEADER + rows)
+    stored = sql(tmp_path / "h.db", "SELECT node_count FROM runs ORDER BY job")
+    assert [count for (count,) in stored] == list(widths.values())
+
+
+def test_a_database_of_format_1_opens_whole(history, tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / "h.db")) as db:
         db.executescript((Path(__file__).parent / "history-v1.sql").read_text())
+        # Its weeks would have lapsed by now.
+        hour = (int(time.time()) + time.localtime().tm_gmtoff) // 3600
+        db.execute("UPDATE diaries SET last_hour = ?", (hour,))
+        db.commit()
     expect_the_arrays(history("--name=sweep"))
+    view = history()
+    assert (view["runs"], view["limit"], view["read_until"]) == (37, 5000, 1700040000)
+    weeks = [[spell["busy"] for spell in node["week"]] for node in view["nodes"]]
+    assert weeks == [[], [0.7] * 7, []]
+    (job,) = view["users"][1]["jobs"]
+    assert (job["name"], job["app"], job["type"]) == ("align", "blast", "mem")
+    usage = job["cpu_efficiency"], job["mb_per_cpu"], job["traffic_bps"]
+    assert usage == (0.04, 3500, 200_000)
     assert history("import", "-", stdin=HEADER + arrays(7))["added"] == 6
+    assert history("forget", "--user=7002")["forgotten"] == 1
 
 
 @pytest.mark.parametrize(
@@ -222,3 +244,10 @@ def test_a_full_disk_loses_nothing(tmp_path):
         "100 runs; accounting has not been read",
         "Added 100 runs; 100 known already",
     ]
+
+
+def test_the_benchmark_runs_and_leaves_nothing(tmp_path):
+    bench = Path(__file__).parents[2] / "contribs/bench/history"
+    command = [bench, "--jobs=1000", "--folder", tmp_path]
+    assert "\n1,000 jobs" in subprocess.check_output(command, text=True)
+    assert not list(tmp_path.iterdir())

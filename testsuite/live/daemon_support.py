@@ -33,10 +33,10 @@ class Lbhoad:
     def configure(self, conf):
         self.slurm.configure(lbhoa_conf=f"DaemonPort={self.port}\n{conf}")
 
-    def start(self, *options, wait=True):
+    def start(self, *options, wait=True, prefix=()):
         before = len(self.events("listening"))
         program = self.slurm.spec.stage / "bin/lbhoad"
-        self.slurm.spawn("lbhoad", [str(program), "--json", *options])
+        self.slurm.spawn("lbhoad", [*prefix, str(program), "--json", *options])
         if wait:
             self.wait_for_event("listening", before)
         return self

@@ -8,12 +8,16 @@ import random
 import shutil
 import signal
 import sqlite3
+import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from daemon_support import AS_NOBODY, NOBODY, Lbhoad, needs_root
 
 from localcluster import Node, nodes_with_speeds, speed_lines
+from localcluster.host import user
 
 DIARY_HOURS = 5 * 168 + 1
 OVERLAP_SEC = 30
@@ -130,6 +134,126 @@ def test_every_run_is_stored_once_through_kills_and_an_outage(cluster):
     assert not tasks()
 
 
+def test_a_task_that_ends_before_its_start_is_known_counts_once(cluster):
+    slurm = cluster(nodes=[Node("n1", cpus=3)], accounting=True)
+    daemon = Lbhoad(slurm).start()
+    arrays = []
+
+    def read_with_stubs():
+        arrays.append(slurm.sbatch("--array=0-2", "--wrap=true"))
+        slurm.wait_for_jobs(arrays[-1])
+        daemon.study()
+        listing = slurm.run("sacct", "-anPX", "-oJobName,State").stdout
+        # slurmctld may happen to send the starts in time.
+        return "allocation|COMPLETED" in listing or len(arrays) == 4
+
+    slurm.wait_for(read_with_stubs)
+    tasks = "SELECT count(*) FROM runs WHERE name = 'wrap'"
+    slurm.wait_for(lambda: daemon.study() and sql(slurm, tasks) == [(3 * len(arrays),)])
+    assert sql(slurm, "SELECT count(*) FROM runs") == [(3 * len(arrays),)]
+
+
+def test_a_query_that_is_cut_off_is_asked_again(cluster):
+    slurm = cluster(nodes=[Node("n1")], accounting=True)
+    job = slurm.sbatch("--wrap=true")
+    slurm.wait_for(lambda: "COMPLETED" in slurm.run("sacct", "-PXj", job).stdout)
+    daemon = Lbhoad(slurm)
+    socket = f"--socket={slurm.root}/db/socket"
+    client = ["mariadb", "--no-defaults", socket, f"--user={user()}", "-Ne"]
+
+    def ask(statement):
+        return slurm.run(*client, statement).stdout.split()
+
+    def sessions(condition):
+        return ask(f"SELECT id FROM information_schema.processlist WHERE {condition}")
+
+    def held():
+        return sessions("state LIKE '%metadata lock' AND info LIKE '%t1.account%'")
+
+    def cut_off(cut):
+        """Cuts the queries of lbhoad and of `lbhoa why` while they wait."""
+        before = daemon.counts()["no_slurmdbd"]
+        command = slurm.spec.stage / "bin/lbhoa", "why", job + 1
+        why = pool.submit(slurm.run, *command, check=False)
+        daemon.signal(signal.SIGHUP)
+        slurm.wait_for(lambda: len(held()) == 2, what="both queries")
+        cut()
+        assert why.result().returncode == 1
+        assert "no answer from slurmdbd" in why.result().stderr
+        slurm.wait_for(lambda: daemon.counts()["no_slurmdbd"] > before)
+
+    table = ask("SHOW TABLES FROM slurm_acct_db LIKE '%job_table'")[0]
+    lock = f"LOCK TABLES slurm_acct_db.`{table}` WRITE; DO SLEEP(999)"
+    slurm.spawn("lock", [*client, lock])
+    (holder,) = slurm.wait_for(lambda: sessions("state = 'User sleep'"))
+    daemon.start()
+    with ThreadPoolExecutor() as pool:
+        # slurmdbd loses its database, and then dies itself.
+        cut_off(lambda: ask("".join(f"KILL {session};" for session in held())))
+        cut_off(lambda: slurm.end("slurmdbd", signal.SIGKILL))
+    slurm.end("lock", signal.SIGKILL)
+    slurm.run(*client, f"KILL {holder}", check=False)
+    slurm.spawn("slurmdbd", ["slurmdbd", "-D"])
+    daemon.wait_for_recorded(1)
+    assert sql(slurm, "SELECT job FROM runs") == [(job,)]
+
+
+@needs_root
+def test_a_kill_within_a_write_and_a_full_disk_lose_nothing(cluster):
+    if subprocess.run(["unshare", "-m", "true"], check=False).returncode:
+        pytest.skip("needs a mount namespace for a small disk")
+    slurm = cluster(nodes=[Node("n1", cpus=3)], accounting=True)
+    daemon = Lbhoad(slurm).start()
+    path = slurm.root / "state/lbhoa.db"
+
+    def run_three_jobs():
+        job = slurm.sbatch("--array=0-2", "--wrap=true")
+        slurm.wait_for_jobs(job)
+        ended = ("sacct", "-nPXj", job, "-oState")
+        slurm.wait_for(lambda: slurm.run(*ended).stdout.count("COMPLETED") == 3)
+
+    run_three_jobs()
+    daemon.wait_for_recorded(3)
+    daemon.stop()
+    run_three_jobs()
+    # A reader keeps the next transaction from ending.
+    with contextlib.closing(sqlite3.connect(path)) as reader:
+        reader.execute("BEGIN")
+        assert len(reader.execute("SELECT * FROM runs").fetchall()) == 3
+        daemon.start()
+        slurm.wait_for(path.with_name("lbhoa.db-journal").exists)
+        daemon.stop(signal.SIGKILL)
+    assert sql(slurm, "SELECT count(*) FROM runs") == [(3,)]
+    daemon.start().wait_for_recorded(3)
+    daemon.stop()
+    assert sql(slurm, "SELECT count(*) FROM runs") == [(6,)]
+
+    disk = slurm.root / "disk"
+    disk.mkdir()
+    mount = 'mount -t tmpfs -o size=4m none "$0" && cp "$1" "$0" && touch "$0/filler"'
+    holder = ["unshare", "-m", "sh", "-c", f"{mount} && exec sleep 999", disk, path]
+    slurm.spawn("disk", list(map(str, holder)))
+    inside = ("nsenter", "-m", f"-t{slurm.pid('disk')}")
+    filler = Path(f"/proc/{slurm.pid('disk')}/root{disk}/filler")
+    slurm.wait_for(filler.exists)
+    with pytest.raises(OSError, match="No space"):
+        filler.write_bytes(bytes(4 << 20))
+    daemon.configure(f"LoadSources=agent\nHistoryFile={disk}/lbhoa.db\n")
+    run_three_jobs()
+    counts = daemon.start(prefix=inside).study()
+    assert counts["history_failed"] > counts["recorded"] == 0
+    assert "its disk is nearly full" in slurm.log("lbhoad")
+    assert history(slurm, prefix=inside)["runs"] == 6
+    daemon.tell("n1", other=0.5)
+
+    filler.unlink()
+    daemon.wait_for_recorded(3)
+    daemon.stop()
+    shutil.copy(filler.with_name("lbhoa.db"), path)
+    assert sql(slurm, "SELECT count(*), count(DISTINCT task) FROM runs") == [(9, 3)]
+    assert sql(slurm, "PRAGMA integrity_check") == [("ok",)]
+
+
 def trace(uid, name, first_job):
     """An array that takes 2.5 times as long on n3 in its later runs."""
     start, rows = int(time.time()) - 40_000, ""
@@ -148,7 +272,8 @@ def test_imports_and_weeks_without_slurmdbd_and_who_may_see_them(cluster):
     slurm = cluster(nodes=[Node("n1"), Node("n2"), Node("n3")])
     slurm.configure(stage=shutil.copytree(slurm.spec.stage, slurm.root / "stage"))
     daemon = Lbhoad(slurm)
-    assert history(slurm, "import", "-", stdin=trace(0, "secret", 100))["added"] == 144
+    secret = trace(0, "secret", 100)
+    assert history(slurm, "import", "-", stdin=secret)["added"] == 144
     history(slurm, "import", "-", stdin=trace(NOBODY, "mine", 200))
     # Five weeks in which n2 was 70% busy.
     hour = (int(time.time()) + time.localtime().tm_gmtoff) // 3600
@@ -190,10 +315,16 @@ def test_imports_and_weeks_without_slurmdbd_and_who_may_see_them(cluster):
     assert not learned(slurm, "weeks", "week")
     assert history(slurm, "--nodes=n2")["nodes"][0]["week"] == []
 
-    slurm.configure(slurm_conf=["PrivateData=nodes"])
+    slurm.configure(slurm_conf=["PrivateData=jobs,nodes"])
     slurm.restart_controller()
     slurm.wait_for(lambda: as_user()["nodes"] is None)
+    assert "secret" not in str(as_user())
+    for verb in ("show", "forget"):
+        assert "PrivateData=nodes" in as_user(verb, "--nodes=n1")
+    assert len(history(slurm)["nodes"]) == 3
 
+    assert history(slurm, "import", "-", stdin=secret)["added"] == 48
+    daemon.study()
     assert learned(slurm, "user.0", "array") and learned(slurm, "speeds", "speed")
     daemon.configure("Learn=speed\n")
     daemon.study()

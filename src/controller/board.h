@@ -17,8 +17,8 @@
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v3
-#define LB_BOARD_NAME "lbhoa_board_v3"
+#define LB_BOARD lbhoa_board_v4
+#define LB_BOARD_NAME "lbhoa_board_v4"
 
 typedef enum {
 	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */
@@ -45,6 +45,7 @@ typedef struct {
 	bool planning; /* some array is planned, so every job's news matters */
 	bool handing_over;
 	_Atomic bool pin_outdated; /* a pinned array's task has ended */
+	_Atomic bool awaited;	   /* as lb_news_t.held, to read with no lock */
 	bool speeds_differ;
 	lb_notice_t *notices; /* by ascending array_id */
 	uint32_t notice_count;

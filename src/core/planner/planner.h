@@ -53,4 +53,12 @@ lb_dispatch_t *lb_plan_array(lb_array_t *array, const lb_estimates_t *estimates,
 			     lb_cluster_t *cluster, const lb_request_t *request,
 			     lb_error_t *err);
 
+/*
+ * In place of a new plan: adds to the cluster what is left of the last one.
+ * Of the request it reads only the id, demand and factors. Returns 0, or -1
+ * without memory.
+ */
+int lb_keep_plan(const lb_array_t *array, const lb_estimates_t *estimates,
+		 lb_cluster_t *cluster, const lb_request_t *request);
+
 #endif

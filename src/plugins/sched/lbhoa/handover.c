@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "controller/spell.h"
 #include "controller/resources.h"
 #include "system/clock.h"
 
@@ -111,17 +112,18 @@ static uint32_t _pass_count(void)
 lb_handover_t lb_hand_over(lb_posting_t *posting)
 {
 	pin_t *pins = xcalloc(posting->notice_count + 1, sizeof(*pins));
+	lb_spell_t spell = lb_spell_begin(locks);
 	double timeout_sec;
 	uint32_t pass_count;
 	bool passed;
 
-	lock_slurmctld(locks);
-	for (uint32_t n = 0; n < posting->notice_count; n++)
-		if (lb_hands_over(&posting->notices[n]))
-			_pin(&posting->notices[n], &pins[n]);
 	posting->handing_over = true;
+	for (uint32_t n = 0; n < posting->notice_count; n++)
+		if (lb_hands_over(&posting->notices[n]) &&
+		    lb_spell_yield(&spell))
+			_pin(&posting->notices[n], &pins[n]);
 	pass_count = _pass_count();
-	unlock_slurmctld(locks);
+	lb_spell_end(&spell);
 
 	schedule(false);
 	timeout_sec = lb_now_sec() + PASS_TIMEOUT_SEC;
@@ -129,15 +131,17 @@ lb_handover_t lb_hand_over(lb_posting_t *posting)
 	       !posting->pin_outdated && !slurmctld_config.shutdown_time)
 		usleep(POLL_USEC);
 
-	lock_slurmctld(locks);
+	lb_spell_resume(&spell);
 	for (uint32_t n = 0; n < posting->notice_count; n++) {
-		if (pins[n].array_id)
-			_unpin(&pins[n]);
+		if (!pins[n].array_id)
+			continue;
+		lb_spell_yield(&spell);
+		_unpin(&pins[n]);
 		posting->notices[n].pinned = false;
 	}
 	posting->handing_over = false;
 	passed = _pass_count() != pass_count;
-	unlock_slurmctld(locks);
+	lb_spell_end(&spell);
 	xfree(pins);
 	if (passed)
 		return LB_HANDED_OVER;

@@ -137,9 +137,9 @@ static void _search(lb_mover_t *mover, const lb_move_scene_t *scene)
 static void _look(lb_mover_t *mover, lb_move_scene_t *scene)
 {
 	double cost_sec = -lb_clock_sec(CLOCK_THREAD_CPUTIME_ID);
+	lb_spell_t spell = lb_spell_begin(read_locks);
 	bool search, pass;
 
-	lock_slurmctld(read_locks);
 	scene->now_sec = lb_wall_sec();
 	search = _watch_nodes(mover, scene);
 	pass = mover->moving_id && _follow_move(mover);
@@ -148,8 +148,8 @@ static void _look(lb_mover_t *mover, lb_move_scene_t *scene)
 			  mover->moved_sec + scene->rules->cool_down_sec;
 	if (search)
 		lb_stranded_list(&mover->stranded, scene->rules, scene->nodes,
-				 scene->now_sec);
-	unlock_slurmctld(read_locks);
+				 scene->now_sec, &spell);
+	lb_spell_end(&spell);
 
 	if (pass)
 		schedule(true);

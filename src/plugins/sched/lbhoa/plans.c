@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/planner/planner.h"
-#include "system/clock.h"
+#include "plugins/sched/lbhoa/pace.h"
 
 /* The solver's least time for one array, and its most for all in a round. */
 #define LEAST_PLAN_SEC 0.0002
@@ -22,9 +22,11 @@
 typedef struct {
 	lb_tracker_t *tracker;
 	const lb_snapshot_t *snapshot;
+	const lb_posting_t *last;
 	const lb_config_t *config;
 	lb_cluster_t *cluster;
 	bool review;
+	double spent_sec; /* on new plans */
 	lb_plans_t plans;
 } round_t;
 
@@ -133,7 +135,8 @@ static void _read_hints(round_t *round)
 
 	for (size_t a = 0; a < snapshot->array_count; a++) {
 		lb_tracked_t *tracked = lb_tracker_find(
-			round->tracker, snapshot->arrays[a].standing.id);
+			round->tracker,
+			lb_snapshot_turn(snapshot, a)->standing.id);
 
 		if (items >= MAX_TRACKED_ITEMS)
 			lb_tracked_drop(tracked);
@@ -149,9 +152,12 @@ static void _read_hints(round_t *round)
 static void _estimate(round_t *round, lb_tracked_t *tracked)
 {
 	const lb_seen_array_t *seen = tracked->seen;
-	double max_work_sec = INFINITY;
+	double max_work_sec = INFINITY, since_sec;
 	bool differ;
 
+	if (tracked->credit_sec < 0 && tracked->tried_sec > 0)
+		return;
+	since_sec = lb_cpu_sec();
 	if (seen && seen->nodes && isfinite(seen->time_limit_sec))
 		max_work_sec =
 			seen->time_limit_sec *
@@ -162,6 +168,7 @@ static void _estimate(round_t *round, lb_tracked_t *tracked)
 			max_work_sec > 0 ? max_work_sec : INFINITY,
 			&tracked->estimates))
 		lb_tracked_drop(tracked);
+	lb_pace_charge(round->tracker, tracked, since_sec);
 }
 
 /* Where an array's estimate is better than its time limit, that is used. */
@@ -225,7 +232,8 @@ static double _budget_sec(const round_t *round, const lb_tracked_t *tracked,
 	lb_occasion_t occasion = LB_PLAN_FIRST;
 
 	if (tracked->planned) {
-		occasion = round->review ? LB_PLAN_REVIEW : LB_PLAN_REPAIR;
+		occasion = round->review || tracked->kept ? LB_PLAN_REVIEW
+							  : LB_PLAN_REPAIR;
 		left_sec *= REPLAN_SHARE;
 	}
 	return fmax(fmin(lb_plan_budget_sec(pending, occasion), left_sec),
@@ -290,6 +298,48 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 	return dispatch;
 }
 
+/* NULL if it has none. */
+static lb_dispatch_t *_keep(round_t *round, const lb_tracked_t *tracked)
+{
+	const lb_notice_t *last = lb_posting_notice(round->last, tracked->id);
+	double *factors;
+
+	if (!last || !last->dispatch)
+		return NULL;
+	factors = _factors(round, tracked);
+	/* Without memory, later arrays only count on too many nodes. */
+	lb_keep_plan(tracked->array, &tracked->estimates, round->cluster,
+		     &(lb_request_t){.id = tracked->id,
+				     .demand = tracked->seen->demand,
+				     .factors = factors});
+	xfree(factors);
+	return last->dispatch;
+}
+
+static lb_dispatch_t *_plan_or_keep(round_t *round, lb_tracked_t *tracked)
+{
+	double since_sec = lb_cpu_sec(), spent_sec = round->spent_sec;
+	lb_dispatch_t *dispatch;
+
+	if (!round->cluster || !tracked->array ||
+	    !_worth_planning(round, tracked)) {
+		tracked->tried_sec = 0;
+		return NULL;
+	}
+	if (spent_sec > ROUND_STAGE_SEC ||
+	    !lb_pace_allows(tracked, round->snapshot, spent_sec)) {
+		round->plans.unfinished |= tracked->credit_sec >= 0;
+		tracked->kept = true;
+		return tracked->tried_sec > 0 ? _keep(round, tracked) : NULL;
+	}
+	dispatch = _plan(round, tracked, ROUND_SOLVE_SEC - spent_sec);
+	tracked->cost_sec = lb_pace_charge(round->tracker, tracked, since_sec);
+	tracked->tried_sec = round->snapshot->now_sec;
+	tracked->kept = false;
+	round->spent_sec += tracked->cost_sec;
+	return dispatch;
+}
+
 static const char *_why_unplanned(const lb_tracked_t *tracked)
 {
 	if (tracked->problem)
@@ -314,7 +364,6 @@ static void _plan_arrays(round_t *round)
 {
 	const lb_snapshot_t *snapshot = round->snapshot;
 	lb_posting_t *posting = round->plans.posting;
-	double start_sec = lb_now_sec();
 
 	for (size_t a = 0; a < snapshot->array_count; a++) {
 		const lb_seen_array_t *seen = &snapshot->arrays[a];
@@ -325,15 +374,10 @@ static void _plan_arrays(round_t *round)
 				      .type = tracked->type,
 				      .refused_sec = NAN,
 				      .standing = seen->standing};
-		double spent_sec = lb_now_sec() - start_sec;
 
 		if (!tracked->read)
 			continue;
-		if (round->cluster && tracked->array &&
-		    spent_sec < ROUND_STAGE_SEC &&
-		    _worth_planning(round, tracked))
-			notice.dispatch = _plan(round, tracked,
-						ROUND_SOLVE_SEC - spent_sec);
+		notice.dispatch = _plan_or_keep(round, tracked);
 		if (notice.dispatch) {
 			notice.verdict = LB_VERDICT_PLAN;
 			posting->planning = true;
@@ -353,12 +397,14 @@ static void _plan_arrays(round_t *round)
 }
 
 lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-			 const double *completing_sec, bool review)
+			 const lb_posting_t *last, const double *completing_sec,
+			 bool review)
 {
 	const lb_config_t *config = snapshot->settings->config;
 	lb_posting_t *posting = xmalloc(sizeof(*posting));
 	round_t round = {.tracker = tracker,
 			 .snapshot = snapshot,
+			 .last = last,
 			 .config = config,
 			 .review = review,
 			 .cluster = lb_cluster_create(snapshot->hosts,
@@ -366,6 +412,7 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 			 .plans = {posting,
 				   xcalloc(tracker->count + 1, sizeof(char *)),
 				   false}};
+	double since_sec;
 
 	posting->generation = snapshot->news.generation;
 	posting->enforce = config->mode == LB_MODE_ENFORCE;
@@ -373,7 +420,10 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 		xcalloc(snapshot->array_count + 1, sizeof(lb_notice_t));
 	posting->speeds_differ = _speeds_differ(snapshot, NULL);
 
+	since_sec = lb_cpu_sec();
 	_read_hints(&round);
+	tracker->charged_sec += lb_cpu_sec() - since_sec;
+	lb_pace_credit(tracker, snapshot);
 	for (size_t a = 0; a < tracker->count; a++)
 		if (tracker->arrays[a].array)
 			_estimate(&round, &tracker->arrays[a]);

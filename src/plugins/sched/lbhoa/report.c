@@ -78,7 +78,7 @@ static char *_describe(const lb_tracked_t *tracked,
 }
 
 static void _explain_tasks(const lb_tracked_t *tracked,
-			   const lb_snapshot_t *snapshot)
+			   const lb_snapshot_t *snapshot, lb_spell_t *spell)
 {
 	size_t count;
 	const lb_seen_task_t *tasks =
@@ -89,6 +89,7 @@ static void _explain_tasks(const lb_tracked_t *tracked,
 
 		if (job)
 			lb_explain(job, tracked->explained);
+		lb_spell_yield(spell);
 	}
 }
 
@@ -97,21 +98,25 @@ static void _explain_tasks(const lb_tracked_t *tracked,
  * whenever that moves.
  */
 void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
-	       const lb_plans_t *plans, bool enforced)
+	       const lb_plans_t *plans, lb_spell_t *spell)
 {
 	for (size_t a = 0; a < tracker->count; a++) {
 		lb_tracked_t *tracked = &tracker->arrays[a];
 		const lb_notice_t *notice =
 			lb_posting_notice(plans->posting, tracked->id);
-		job_record_t *meta = find_job_record(tracked->id);
 		const char *why = plans->why_unplanned[a];
+		job_record_t *meta;
 		char *text;
 
-		if (!tracked->seen || !tracked->read || !meta)
+		lb_spell_yield(spell);
+		if (!tracked->seen || !tracked->read ||
+		    (tracked->kept && notice && notice->dispatch) ||
+		    !(meta = find_job_record(tracked->id)))
 			continue;
 		if (notice && notice->dispatch)
 			text = _describe(tracked, notice->dispatch,
-					 snapshot->wall_time, enforced);
+					 snapshot->wall_time,
+					 plans->posting->enforce);
 		else
 			text = why ? xstrdup_printf(LB_NOT_PLANNED "%s", why)
 				   : xstrdup("");
@@ -122,7 +127,7 @@ void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 		xfree(tracked->explained);
 		tracked->explained = text;
 		if (lb_explain(meta, text) && tracked->problem) {
-			_explain_tasks(tracked, snapshot);
+			_explain_tasks(tracked, snapshot, spell);
 			last_job_update = time(NULL);
 		}
 	}

@@ -6,19 +6,21 @@
 
 #include "controller/resources.h"
 #include "core/planner/planner.h"
+#include "plugins/sched/lbhoa/pace.h"
 #include "plugins/sched/lbhoa/report.h"
-#include "system/clock.h"
 
 static const slurmctld_lock_t post_locks = {.job = WRITE_LOCK,
 					    .node = READ_LOCK};
 
 static void _withdraw(lb_planner_t *planner)
 {
-	if (!planner->posting)
-		return;
-	lock_slurmctld(post_locks);
-	planner->board->post(NULL, -1);
-	unlock_slurmctld(post_locks);
+	if (planner->board && planner->posting) {
+		lock_slurmctld(post_locks);
+		planner->board->post(NULL, -1);
+		unlock_slurmctld(post_locks);
+	} else {
+		lb_posting_free(planner->posting);
+	}
 	planner->posting = NULL;
 }
 
@@ -73,6 +75,24 @@ static bool _take_review(lb_planner_t *planner, bool for_news)
 	return true;
 }
 
+/* With no board, it is posted only for the next round to see. */
+static void _post(lb_planner_t *planner, const lb_snapshot_t *snapshot,
+		  const lb_plans_t *plans)
+{
+	lb_spell_t spell = lb_spell_begin(post_locks);
+
+	lb_report(&planner->tracker, snapshot, plans, &spell);
+	lb_pace_carry_over(&planner->tracker, planner->posting, plans->posting);
+	if (planner->board) {
+		planner->board->keep_until(lb_now_sec() + LB_PLAN_LIFE_SEC);
+		planner->board->post(plans->posting, planner->wake_fd);
+	} else {
+		lb_posting_free(planner->posting);
+	}
+	planner->posting = plans->posting;
+	lb_spell_end(&spell);
+}
+
 double lb_round_run(lb_planner_t *planner, bool for_news)
 {
 	const lb_board_t *board = planner->board;
@@ -86,26 +106,16 @@ double lb_round_run(lb_planner_t *planner, bool for_news)
 		return next_sec;
 	lb_tracker_update(&planner->tracker, &snapshot);
 	completing_sec = _time_completing(planner, &snapshot);
-	plans = lb_make_plans(&planner->tracker, &snapshot, completing_sec,
-			      _take_review(planner, for_news));
+	plans = lb_make_plans(&planner->tracker, &snapshot, planner->posting,
+			      completing_sec, _take_review(planner, for_news));
 	plans.posting->enforce &= board != NULL;
-
-	lock_slurmctld(post_locks);
-	lb_report(&planner->tracker, &snapshot, &plans, plans.posting->enforce);
-	if (board) {
-		board->keep_until(lb_now_sec() + LB_PLAN_LIFE_SEC);
-		board->post(plans.posting, planner->wake_fd);
-		planner->posting = plans.posting;
-	}
-	unlock_slurmctld(post_locks);
+	_post(planner, &snapshot, &plans);
 
 	next_sec = lb_ask_for_pass(&planner->passes, &planner->tracker,
 				   &snapshot, plans.posting);
 	lb_mover_run(&planner->mover, board, &planner->tracker, &snapshot);
 	if (plans.posting->planning)
 		next_sec = fmin(next_sec, planner->review_due_sec);
-	if (!board)
-		lb_posting_free(plans.posting);
 	xfree(plans.why_unplanned);
 	xfree(completing_sec);
 	lb_snapshot_clear(&snapshot);
@@ -117,7 +127,7 @@ bool lb_round_has_news(const lb_planner_t *planner)
 	slurmctld_lock_t locks = {.job = READ_LOCK};
 	bool has_news;
 
-	if (!planner->posting || planner->posting->planning)
+	if (!planner->board || !planner->posting || planner->posting->planning)
 		return true;
 	lock_slurmctld(locks);
 	has_news = planner->board->has_news();

@@ -20,7 +20,7 @@ typedef struct {
 	int wake_fd;
 
 	lb_settings_t *settings; /* only with no board, which has its own */
-	lb_posting_t *posting;	 /* the one on the board */
+	lb_posting_t *posting; /* the last one; the board's, if there is one */
 	lb_tracker_t tracker;
 	lb_passes_t passes;
 	lb_mover_t mover;

@@ -7,86 +7,41 @@
 #include "controller/resources.h"
 #include "core/learn/median.h"
 #include "core/learn/past.h"
+#include "plugins/sched/lbhoa/survey.h"
 #include "system/clock.h"
 
-typedef struct {
-	job_record_t *job;
-	lb_standing_t standing;
-	bool active;
-} meta_t;
+#define FEW_TO_SORT 2000
 
 typedef struct {
 	lb_snapshot_t *snapshot;
 	const lb_board_t *board;
-	meta_t *metas;
-	size_t meta_count;
-	size_t holding_room;
+	const lb_posting_t *posting;
+	lb_spell_t spell;
 	lb_gres_kinds_t kinds;
+	size_t holding_room;
 } walk_t;
 
-/* Any reason that is missing here makes the array lb_array_t.stuck. */
-static bool _waits_for_more_than_nodes(const job_record_t *job)
+static const slurmctld_lock_t locks = {.conf = READ_LOCK,
+				       .job = READ_LOCK,
+				       .node = READ_LOCK,
+				       .part = READ_LOCK};
+
+/* NULL if it has changed since the survey, or was not active then. */
+static job_record_t *_meta_of(const lb_seen_array_t *array)
 {
-	switch (job->state_reason) {
-	case WAIT_DEPENDENCY:
-	case WAIT_DEP_INVALID:
-	case FAIL_ACCOUNT:
-	case FAIL_QOS:
-		return true;
-	case WAIT_PART_TIME_LIMIT:
-	case WAIT_PART_NODE_LIMIT:
-		return !job->part_ptr_list;
-	default:
-		return false;
-	}
-}
+	job_record_t *job = find_job_record(array->standing.id);
 
-static bool _could_start(const job_record_t *job, time_t now)
-{
-	return IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) &&
-	       job->priority && job->details && job->part_ptr &&
-	       job->details->begin_time <= now &&
-	       !_waits_for_more_than_nodes(job);
-}
-
-static bool _holds_nodes(const job_record_t *job)
-{
-	return IS_JOB_RUNNING(job) && job->job_resrcs &&
-	       job->job_resrcs->cpus && job->job_resrcs->node_bitmap &&
-	       bit_size(job->job_resrcs->node_bitmap) == node_record_count;
-}
-
-static int _survey_job(void *element, void *arg)
-{
-	job_record_t *job = element;
-	walk_t *walk = arg;
-	lb_snapshot_t *snapshot = walk->snapshot;
-	bool active = _could_start(job, snapshot->wall_time);
-
-	if (active) {
-		snapshot->queued_count++;
-		snapshot->queued += (job->job_id + 1ULL) * job->job_id;
-	}
-	if (lb_is_meta_record(job) && job->details)
-		walk->metas[walk->meta_count++] =
-			(meta_t){job, lb_standing(job), active};
-	else if (_holds_nodes(job))
-		walk->holding_room += job->job_resrcs->nhosts;
-	return 0;
-}
-
-static int _compare_metas(const void *left, const void *right)
-{
-	const meta_t *a = left, *b = right;
-
-	if (a->active != b->active)
-		return a->active ? -1 : 1;
-	return lb_compare_standings(&a->standing, &b->standing);
+	return array->active && job && lb_is_meta_record(job) && job->details &&
+			       job->part_ptr
+		       ? job
+		       : NULL;
 }
 
 static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 			  walk_t *walk)
 {
+	const lb_notice_t *notice =
+		lb_posting_notice(walk->posting, job->job_id);
 	lb_job_facts_t facts = lb_facts_of(job);
 	lb_origin_t origin = LB_ORIGIN_HISTORY;
 
@@ -95,8 +50,11 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 	if (walk->board && origin == LB_ORIGIN_HISTORY)
 		array->learned_type = walk->board->learned_type(
 			job, walk->snapshot->settings->config);
-	lb_add_gres_kinds(&walk->kinds, job);
+	array->refused_sec = notice ? notice->refused_sec : NAN;
+	array->demand = lb_demand_of(job, &walk->kinds);
 	array->nodes = lb_eligible_nodes(job, walk->snapshot->wall_time);
+	if (walk->board)
+		walk->board->drop_closed(job, &array->demand, array->nodes);
 	array->why_not_lanes = lb_why_not_lanes(job);
 	array->time_limit_sec = lb_time_limit_sec(job);
 	array->throttle = job->array_recs->max_run_tasks;
@@ -104,46 +62,18 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 			  lb_held_by_accounting(job);
 }
 
-static void _copy_arrays(walk_t *walk, const lb_posting_t *posting)
+static void _copy_requests(walk_t *walk)
 {
 	lb_snapshot_t *snapshot = walk->snapshot;
+	size_t count = MIN(snapshot->array_count, LB_MAX_PLANNED_ARRAYS);
+	job_record_t *job;
 
-	qsort(walk->metas, walk->meta_count, sizeof(meta_t), _compare_metas);
-	snapshot->array_count = walk->meta_count;
-	snapshot->arrays =
-		xcalloc(walk->meta_count + 1, sizeof(lb_seen_array_t));
-	for (size_t a = 0; a < walk->meta_count; a++) {
-		job_record_t *job = walk->metas[a].job;
-		lb_seen_array_t *array = &snapshot->arrays[a];
-		const lb_notice_t *notice =
-			lb_posting_notice(posting, job->job_id);
-
-		array->standing = walk->metas[a].standing;
-		array->active = walk->metas[a].active;
-		array->comment = xstrdup(job->comment);
-		array->uid = job->user_id;
-		array->name = lb_key(job->name);
-		array->refused_sec = notice ? notice->refused_sec : NAN;
-		if (job->array_recs->task_id_bitmap) {
-			array->waiting =
-				bit_copy(job->array_recs->task_id_bitmap);
-		} else {
-			array->waiting = bit_alloc(job->array_task_id + 1);
-			bit_set(array->waiting, job->array_task_id);
-		}
-		if (array->active && a < LB_MAX_PLANNED_ARRAYS)
-			_copy_request(array, job, walk);
-	}
-	/* Only now are all the kinds of GRES known. */
-	for (size_t a = 0; a < walk->meta_count && snapshot->arrays[a].nodes;
-	     a++) {
-		lb_seen_array_t *array = &snapshot->arrays[a];
-
-		array->demand = lb_demand_of(walk->metas[a].job, &walk->kinds);
-		if (walk->board)
-			walk->board->drop_closed(walk->metas[a].job,
-						 &array->demand, array->nodes);
-	}
+	for (size_t t = 0; t < count; t++)
+		if ((job = _meta_of(lb_snapshot_turn(snapshot, t))))
+			lb_add_gres_kinds(&walk->kinds, job);
+	for (size_t t = 0; t < count && lb_spell_yield(&walk->spell); t++)
+		if ((job = _meta_of(lb_snapshot_turn(snapshot, t))))
+			_copy_request(lb_snapshot_turn(snapshot, t), job, walk);
 }
 
 static void _copy_nodes(walk_t *walk)
@@ -151,12 +81,9 @@ static void _copy_nodes(walk_t *walk)
 	lb_snapshot_t *snapshot = walk->snapshot;
 	node_record_t *node;
 
-	snapshot->node_count = node_record_count;
-	snapshot->hosts = xcalloc(node_record_count + 1, sizeof(lb_host_t));
-	snapshot->node_keys = xcalloc(node_record_count + 1, sizeof(uint64_t));
-	snapshot->asleep = bit_alloc(node_record_count);
-	snapshot->node_names = node_record_count;
-	for (int i = 0; (node = next_node(&i)); i++) {
+	snapshot->node_names = snapshot->node_count;
+	for (int i = 0; lb_spell_yield(&walk->spell) && (node = next_node(&i));
+	     i++) {
 		snapshot->hosts[i] = lb_host_of(node, &walk->kinds);
 		snapshot->hosts[i].speed =
 			lb_config_node(snapshot->settings->config, node->name)
@@ -167,23 +94,8 @@ static void _copy_nodes(walk_t *walk)
 		snapshot->node_names = (snapshot->node_names + i) * 131 +
 				       snapshot->node_keys[i];
 	}
-	if (walk->board)
+	if (walk->board && lb_spell_yield(&walk->spell))
 		walk->board->apply_load(snapshot->hosts, snapshot->node_count);
-}
-
-static double _steady_sec(const lb_snapshot_t *snapshot, time_t time)
-{
-	return snapshot->now_sec - fmax(difftime(snapshot->wall_time, time), 0);
-}
-
-static lb_task_state_t _task_state(const job_record_t *job, time_t now)
-{
-	if (IS_JOB_RUNNING(job))
-		return LB_TASK_RUNNING;
-	if (IS_JOB_FINISHED(job) && lb_first_node(job) != LB_NO_NODE)
-		return lb_ran_to_completion(job) ? LB_TASK_COMPLETED
-						 : LB_TASK_FAILED;
-	return _could_start(job, now) ? LB_TASK_PENDING : LB_TASK_AWAY;
 }
 
 static void _copy_holdings(walk_t *walk, const job_record_t *job)
@@ -199,6 +111,14 @@ static void _copy_holdings(walk_t *walk, const job_record_t *job)
 						   snapshot->wall_time)) +
 					     1};
 
+	if (snapshot->holding_count + job->job_resrcs->nhosts >
+	    walk->holding_room) {
+		walk->holding_room =
+			2 * walk->holding_room + job->job_resrcs->nhosts;
+		snapshot->holdings = xrealloc_nz(
+			snapshot->holdings,
+			walk->holding_room * sizeof(lb_seen_holding_t));
+	}
 	for (bitoff_t i = bit_ffs(nodes); i >= 0 && i < node_record_count &&
 					  offset < job->job_resrcs->nhosts;
 	     i++) {
@@ -211,89 +131,97 @@ static void _copy_holdings(walk_t *walk, const job_record_t *job)
 	}
 }
 
-static int _copy_job(void *element, void *arg)
+static void _copy_running(walk_t *walk, const lb_running_t *running)
 {
-	const job_record_t *job = element;
-	walk_t *walk = arg;
-	lb_snapshot_t *snapshot = walk->snapshot;
+	walk->holding_room = running->count + 1;
+	walk->snapshot->holdings =
+		xcalloc_nz(walk->holding_room, sizeof(lb_seen_holding_t));
+	for (size_t j = 0; j < running->count && lb_spell_yield(&walk->spell);
+	     j++) {
+		const job_record_t *job = find_job_record(running->ids[j]);
 
-	if (_holds_nodes(job))
-		_copy_holdings(walk, job);
-	if (job->array_task_id != NO_VAL && !lb_is_meta_record(job))
-		snapshot->tasks[snapshot->task_count++] = (lb_seen_task_t){
-			.job_id = job->job_id,
-			.array_id = job->array_job_id,
-			.index = job->array_task_id,
-			.node = lb_first_node(job),
-			.state = _task_state(job, snapshot->wall_time),
-			.start_sec = _steady_sec(
-				snapshot, job->start_time + job->tot_sus_time),
-			.end_sec = _steady_sec(snapshot, job->end_time)};
-	return 0;
+		if (job && lb_holds_nodes(job))
+			_copy_holdings(walk, job);
+	}
 }
 
-static int _compare_tasks(const void *left, const void *right)
+static void _begin(lb_snapshot_t *snapshot, lb_settings_t *settings)
 {
-	const lb_seen_task_t *a = left, *b = right;
+	*snapshot = (lb_snapshot_t){
+		.settings = settings,
+		.now_sec = lb_now_sec(),
+		.wall_time = time(NULL),
+		.state_dir = xstrdup(slurm_conf.state_save_location),
+		.node_count = node_record_count,
+		.hosts = xcalloc(node_record_count + 1, sizeof(lb_host_t)),
+		.node_keys = xcalloc(node_record_count + 1, sizeof(uint64_t)),
+		.asleep = bit_alloc(node_record_count)};
+}
 
-	return (a->array_id > b->array_id) - (a->array_id < b->array_id);
+/* A few jobs are sorted on the spot, which keeps the snapshot to one moment. */
+static void _sort(walk_t *walk)
+{
+	lb_snapshot_t *snapshot = walk->snapshot;
+	bool many = snapshot->task_count + snapshot->array_count > FEW_TO_SORT;
+
+	if (many)
+		lb_spell_end(&walk->spell);
+	lb_survey_sort(snapshot);
+	if (many)
+		lb_spell_resume(&walk->spell);
 }
 
 bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
 		      lb_wiring_t *wiring, bool tracking)
 {
-	slurmctld_lock_t locks = {.conf = READ_LOCK,
-				  .job = READ_LOCK,
-				  .node = READ_LOCK,
-				  .part = READ_LOCK};
-	walk_t walk = {.snapshot = snapshot, .board = board};
-	size_t job_count;
+	walk_t walk = {.snapshot = snapshot,
+		       .board = board,
+		       .posting = posting,
+		       .spell = lb_spell_begin(locks)};
+	lb_running_t running;
+	bool whole;
 
-	lock_slurmctld(locks);
 	settings = board ? board->hold_settings() : lb_settings_hold(settings);
 	if (!settings) {
-		unlock_slurmctld(locks);
+		lb_spell_end(&walk.spell);
 		return false;
 	}
-	*snapshot = (lb_snapshot_t){
-		.settings = settings,
-		.now_sec = lb_now_sec(),
-		.wall_time = time(NULL),
-		.state_dir = xstrdup(slurm_conf.state_save_location)};
+	_begin(snapshot, settings);
 	if (board)
 		board->take_news(&snapshot->news);
-	job_count = list_count(job_list);
-	walk.metas = xcalloc_nz(job_count + 1, sizeof(meta_t));
-	list_for_each_ro(job_list, _survey_job, &walk);
-	_copy_arrays(&walk, posting);
+	running = lb_survey_jobs(snapshot, &walk.spell);
+	_sort(&walk);
+	_copy_requests(&walk);
 	_copy_nodes(&walk);
-	lb_wiring_copy(wiring, settings, snapshot->news.generation,
-		       snapshot->node_names);
-	if (walk.meta_count || tracking) {
-		snapshot->tasks =
-			xcalloc_nz(job_count + 1, sizeof(lb_seen_task_t));
-		snapshot->holdings = xcalloc_nz(walk.holding_room + 1,
-						sizeof(lb_seen_holding_t));
-		list_for_each_ro(job_list, _copy_job, &walk);
-	}
-	unlock_slurmctld(locks);
+	if (snapshot->array_count || tracking)
+		_copy_running(&walk, &running);
+	whole = lb_spell_yield(&walk.spell);
+	if (whole)
+		lb_wiring_copy(wiring, settings, snapshot->news.generation,
+			       snapshot->node_names);
+	lb_spell_end(&walk.spell);
 
-	xfree(walk.metas);
-	snapshot->links = lb_wiring_links(wiring);
-	if (snapshot->task_count)
-		qsort(snapshot->tasks, snapshot->task_count,
-		      sizeof(lb_seen_task_t), _compare_tasks);
-	return true;
+	xfree(running.ids);
+	if (whole)
+		snapshot->links = lb_wiring_links(wiring);
+	else
+		lb_snapshot_clear(snapshot);
+	return whole;
+}
+
+void lb_seen_array_clear(lb_seen_array_t *array)
+{
+	xfree(array->comment);
+	FREE_NULL_BITMAP(array->waiting);
+	FREE_NULL_BITMAP(array->nodes);
 }
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot)
 {
-	for (size_t a = 0; a < snapshot->array_count; a++) {
-		xfree(snapshot->arrays[a].comment);
-		FREE_NULL_BITMAP(snapshot->arrays[a].waiting);
-		FREE_NULL_BITMAP(snapshot->arrays[a].nodes);
-	}
+	for (size_t a = 0; a < snapshot->array_count; a++)
+		lb_seen_array_clear(&snapshot->arrays[a]);
+	xfree(snapshot->turns);
 	xfree(snapshot->arrays);
 	xfree(snapshot->tasks);
 	xfree(snapshot->holdings);

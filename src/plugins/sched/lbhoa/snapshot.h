@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The facts that planning needs, copied out of slurmctld under read locks. */
+/*
+ * The facts that planning needs, copied out of slurmctld under read locks. On a
+ * large cluster that takes several spells, and some facts are newer than
+ * others.
+ */
 
 #ifndef LBHOA_SCHED_SNAPSHOT_H
 #define LBHOA_SCHED_SNAPSHOT_H
@@ -8,18 +12,20 @@
 #include "core/planner/array.h"
 #include "core/planner/cluster.h"
 #include "core/planner/follow.h"
+#include "core/planner/share.h"
 #include "plugins/sched/lbhoa/wiring.h"
 
 /* An array with tasks yet to start. */
 typedef struct {
 	lb_standing_t standing; /* its id is the array's */
+	size_t place;		/* in the survey */
 	char *comment;
 	uint32_t uid;
 	uint64_t name;	   /* its lb_key() */
 	bitstr_t *waiting; /* indices still in the meta record */
 	bool active;	   /* not held, deferred or dependent */
 
-	/* Only for the first LB_MAX_PLANNED_ARRAYS active ones. */
+	/* Only for active ones in the first LB_MAX_PLANNED_ARRAYS turns. */
 	bitstr_t *nodes; /* that it may use; NULL for the others */
 	const char *why_not_lanes;
 	lb_demand_t demand;
@@ -60,6 +66,7 @@ typedef struct {
 	lb_links_t links;    /* the wiring's */
 
 	lb_seen_array_t *arrays; /* active ones first, in queue order */
+	lb_turn_t *turns; /* the same, but users take turns among the active */
 	size_t array_count;
 	lb_seen_task_t *tasks; /* by array_id */
 	size_t task_count;
@@ -72,15 +79,23 @@ typedef struct {
 
 /*
  * board and posting, the last one posted, may be NULL; settings serve if there
- * is no board. wiring is brought up to date. Tasks and holdings are copied only
- * if an array waits, or if the caller is tracking running ones. With no good
- * settings it returns false, and there is nothing to clear.
+ * is no board. wiring is brought up to date. Holdings are copied only if an
+ * array waits, or if the caller is tracking running ones. With no good
+ * settings, or if nodes come or go meanwhile, it returns false and leaves
+ * nothing to clear.
  */
 bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,
 		      lb_wiring_t *wiring, bool tracking);
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot);
+void lb_seen_array_clear(lb_seen_array_t *array);
+
+static inline lb_seen_array_t *lb_snapshot_turn(const lb_snapshot_t *snapshot,
+						size_t turn)
+{
+	return &snapshot->arrays[snapshot->turns[turn].place];
+}
 
 /* The array's tasks, side by side. */
 const lb_seen_task_t *lb_snapshot_tasks(const lb_snapshot_t *snapshot,

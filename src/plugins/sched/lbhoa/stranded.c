@@ -28,11 +28,9 @@ static lb_ask_t _ask_of(const job_record_t *job)
 		.cpus = job->total_cpus};
 }
 
-static int _add_if_stranded(void *element, void *arg)
+static void _add_if_stranded(const job_record_t *job, walk_t *walk)
 {
-	const job_record_t *job = element;
 	const job_resources_t *held = job->job_resrcs;
-	walk_t *walk = arg;
 	lb_stranded_list_t *list = &walk->list;
 	uint32_t node;
 
@@ -40,7 +38,7 @@ static int _add_if_stranded(void *element, void *arg)
 	    !job->part_ptr || !held || !held->cpus ||
 	    (node = lb_first_node(job)) >= (uint32_t) node_record_count ||
 	    !lb_move_is_source(walk->rules, &walk->nodes[node], walk->now_sec))
-		return 0;
+		return;
 	/* Double the room whenever the count is a power of two. */
 	if (!(list->count & (list->count - 1)))
 		xrecalloc(list->jobs, list->count * 2 + 1, sizeof(*list->jobs));
@@ -61,7 +59,6 @@ static int _add_if_stranded(void *element, void *arg)
 		.move = {.cpus = MIN(*held->cpus, job->details->min_cpus),
 			 .time_limit_sec = lb_time_limit_sec(job),
 			 .wait_sec = lb_requeue_wait_sec()}};
-	return 0;
 }
 
 static int _compare_ids(const void *left, const void *right)
@@ -72,11 +69,16 @@ static int _compare_ids(const void *left, const void *right)
 }
 
 void lb_stranded_list(lb_stranded_list_t *list, const lb_move_rules_t *rules,
-		      const lb_move_node_t *nodes, double now_sec)
+		      const lb_move_node_t *nodes, double now_sec,
+		      lb_spell_t *spell)
 {
 	walk_t walk = {.rules = rules, .nodes = nodes, .now_sec = now_sec};
+	void *each = list_iterator_create(job_list);
+	const job_record_t *next;
 
-	list_for_each_ro(job_list, _add_if_stranded, &walk);
+	while (lb_spell_yield(spell) && (next = list_next(each)))
+		_add_if_stranded(next, &walk);
+	list_iterator_destroy(each);
 	if (walk.list.count)
 		qsort(walk.list.jobs, walk.list.count, sizeof(lb_stranded_t),
 		      _compare_ids);

@@ -4,6 +4,7 @@
 #ifndef LBHOA_SCHED_STRANDED_H
 #define LBHOA_SCHED_STRANDED_H
 
+#include "controller/spell.h"
 #include "plugins/sched/lbhoa/tracker.h"
 
 typedef struct {
@@ -39,7 +40,8 @@ typedef struct {
  * the config, job, node and partition locks for reading.
  */
 void lb_stranded_list(lb_stranded_list_t *list, const lb_move_rules_t *rules,
-		      const lb_move_node_t *nodes, double now_sec);
+		      const lb_move_node_t *nodes, double now_sec,
+		      lb_spell_t *spell);
 
 void lb_stranded_clear(lb_stranded_list_t *list);
 

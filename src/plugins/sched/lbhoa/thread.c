@@ -8,14 +8,11 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
+#include "plugins/sched/lbhoa/pace.h"
 #include "plugins/sched/lbhoa/thread.h"
-#include "system/clock.h"
 
 /* Forecasts age even when nothing happens. */
 #define TICK_SEC 1.0
-/* Planning takes at most this share of one core, after a short burst. */
-#define CORE_SHARE 0.25
-#define BURST_SEC 0.25
 #define FIRST_POLL_SEC 0.004
 
 static pthread_t thread;
@@ -23,9 +20,18 @@ static bool running;
 static int wake_fd = -1;
 static atomic_bool stopping, reconfigured;
 
-static double _cpu_sec(void)
+typedef struct {
+	double share;
+	double even_sec; /* when the share has paid for all that was spent */
+} meter_t;
+
+/* Returns the time until which the thread must rest. */
+static double _spend(meter_t *meter, double cost_sec)
 {
-	return lb_clock_sec(CLOCK_THREAD_CPUTIME_ID);
+	meter->even_sec = fmax(meter->even_sec,
+			       lb_now_sec() - LB_BURST_SEC / meter->share) +
+			  cost_sec / meter->share;
+	return meter->even_sec;
 }
 
 /* Returns whether something woke the thread. */
@@ -61,6 +67,26 @@ static bool _await_news(lb_planner_t *planner, double until_sec)
 	return false;
 }
 
+/*
+ * An array that waits for its first plan ends the rest, but not before
+ * least_sec. Returns whether something tried to wake the thread.
+ */
+static bool _rest(const lb_planner_t *planner, double least_sec,
+		  double until_sec)
+{
+	bool woken = false;
+
+	for (;;) {
+		bool awaited = planner->posting && planner->posting->awaited;
+		double left_sec =
+			(awaited ? least_sec : until_sec) - lb_now_sec();
+
+		if (stopping || left_sec <= 0)
+			return woken;
+		woken |= _sleep(left_sec);
+	}
+}
+
 /* select/adaptive is loaded even when it is not configured. */
 static void *_open_select_plugin(void)
 {
@@ -83,7 +109,9 @@ static void *_run(void *arg)
 		.board = select_plugin ? dlsym(select_plugin, LB_BOARD_NAME)
 				       : NULL,
 		.wake_fd = wake_fd};
-	double credit_sec = BURST_SEC, credited_sec = lb_now_sec();
+	meter_t all = {.share = LB_THREAD_SHARE};
+	meter_t rounds = {.share = LB_ROUNDS_SHARE};
+	double cpu_sec = 0, charged_sec = 0;
 	bool news = false;
 
 	(void) arg;
@@ -92,7 +120,7 @@ static void *_run(void *arg)
 		info("lbhoa: SelectType is not this release's select/adaptive: "
 		     "plans are reported, not enforced");
 	while (!stopping) {
-		double cost_sec = -_cpu_sec(), next_sec, rest_sec, now_sec;
+		double cost_sec, next_sec, least_sec, until_sec;
 
 		/* slurmctld skips its last save if it finds a lock held. */
 		if (slurmctld_config.shutdown_time) {
@@ -104,20 +132,18 @@ static void *_run(void *arg)
 		next_sec = fmin(lb_round_run(&planner, news),
 				lb_now_sec() + TICK_SEC);
 
-		cost_sec += _cpu_sec();
-		now_sec = lb_now_sec();
-		credit_sec =
-			fmin(credit_sec + (now_sec - credited_sec) * CORE_SHARE,
-			     BURST_SEC) -
-			cost_sec;
-		credited_sec = now_sec;
-		rest_sec = fmax(-credit_sec / CORE_SHARE, 0);
+		cost_sec = lb_cpu_sec() - cpu_sec;
+		cpu_sec += cost_sec;
+		least_sec = _spend(&all, cost_sec);
+		cost_sec -= planner.tracker.charged_sec - charged_sec;
+		charged_sec = planner.tracker.charged_sec;
+		until_sec = fmax(_spend(&rounds, cost_sec), least_sec);
 		if (planner.board)
-			planner.board->keep_until(now_sec + rest_sec +
-						  LB_PLAN_LIFE_SEC);
-		while (!stopping && lb_now_sec() < now_sec + rest_sec)
-			if (_sleep(now_sec + rest_sec - lb_now_sec()))
-				next_sec = 0;
+			planner.board->keep_until(
+				fmax(until_sec, lb_now_sec()) +
+				LB_PLAN_LIFE_SEC);
+		if (_rest(&planner, least_sec, until_sec))
+			next_sec = 0;
 		news = _await_news(&planner, next_sec) || next_sec == 0;
 	}
 	lb_round_finish(&planner);

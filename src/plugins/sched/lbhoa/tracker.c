@@ -26,6 +26,7 @@ void lb_tracked_drop(lb_tracked_t *tracked)
 {
 	lb_array_free(tracked->array);
 	tracked->array = NULL;
+	tracked->tried_sec = 0;
 	lb_estimates_clear(&tracked->estimates);
 }
 
@@ -149,6 +150,7 @@ static void _link_arrays(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 		    tracked->name != seen->name)
 			_forget_hints(tracked);
 		tracked->name = seen->name;
+		tracked->uid = seen->uid;
 	}
 	tracker->count = count;
 	qsort(tracker->arrays, count, sizeof(lb_tracked_t), _compare_ids);

@@ -14,6 +14,7 @@ typedef struct {
 	uint32_t id;
 	const lb_seen_array_t *seen; /* NULL once all its tasks have started */
 	uint64_t name;
+	uint32_t uid;
 
 	bool read; /* the rest of this group is set */
 	char *comment;
@@ -32,6 +33,11 @@ typedef struct {
 	double asked_due_sec; /* the dispatch's due_sec that got a pass */
 	bool asked_twice;
 
+	double credit_sec; /* pace.h */
+	double tried_sec;  /* when it was last planned; 0 if that is void */
+	double cost_sec;   /* of that */
+	bool kept;	   /* its last plan stood in the last round */
+
 	char *explained; /* what SystemComment says */
 } lb_tracked_t;
 
@@ -40,6 +46,10 @@ typedef struct {
 	size_t count;
 	uint64_t node_names;
 	lb_tutor_t tutor;
+
+	uint64_t generation; /* pace.h */
+	double credited_sec;
+	double charged_sec; /* to all arrays, ever */
 } lb_tracker_t;
 
 /* Take in a snapshot, which must outlive the round. */

@@ -58,7 +58,9 @@ static void _post(lb_posting_t *next, int fd)
 		    now_sec < awaited[a].since_sec + FORGET_AWAITED_SEC)
 			awaited[kept++] = awaited[a];
 	awaited_count = kept;
-	if (!posting) {
+	if (posting) {
+		posting->awaited = news.held;
+	} else {
 		xfree(news.events);
 		news.event_count = 0;
 	}
@@ -150,6 +152,8 @@ bool lb_notices_await(uint32_t array_id)
 	if (now_sec >= awaited[a].since_sec + FIRST_PLAN_WAIT_SEC)
 		return false;
 	news.held = true;
+	if (posting)
+		posting->awaited = true;
 	_wake_planner();
 	/* The planner asks for the next pass; this is in case it is stuck. */
 	queue_job_scheduler();

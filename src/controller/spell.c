@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "controller/spell.h"
+
+#include "system/clock.h"
+
+#pragma weak node_record_count
+
+#define SPELL_SEC 0.0015
+
+lb_spell_t lb_spell_begin(slurmctld_lock_t locks)
+{
+	lock_slurmctld(locks);
+	return (lb_spell_t){locks, lb_now_sec() + SPELL_SEC, node_record_count};
+}
+
+void lb_spell_resume(lb_spell_t *spell)
+{
+	lock_slurmctld(spell->locks);
+	spell->until_sec = lb_now_sec() + SPELL_SEC;
+}
+
+bool lb_spell_yield(lb_spell_t *spell)
+{
+	if (lb_now_sec() > spell->until_sec) {
+		lb_spell_end(spell);
+		lb_spell_resume(spell);
+	}
+	if (node_record_count != spell->node_count)
+		spell->node_count = -1;
+	return spell->node_count >= 0;
+}
+
+void lb_spell_end(const lb_spell_t *spell)
+{
+	unlock_slurmctld(spell->locks);
+}

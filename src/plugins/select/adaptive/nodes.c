@@ -30,6 +30,7 @@ typedef struct {
 static pthread_mutex_t readers = PTHREAD_MUTEX_INITIALIZER;
 static lb_settings_t *settings;
 static lb_table_t *table;
+static uint64_t tables_made;
 static watched_t *watched;
 static uint32_t watched_count;
 static lb_outlook_t *outlooks; /* one for each calendar */
@@ -64,6 +65,16 @@ static bool _has_table(void)
 static bool _is_fresh(void)
 {
 	return lb_now_sec() < updated_sec + TABLE_LIFE_SEC;
+}
+
+bool lb_nodes_pause(lb_spell_t *spell)
+{
+	uint64_t known = tables_made;
+
+	lb_nodes_unlock();
+	lb_spell_yield(spell);
+	lb_nodes_lock();
+	return _has_table() && known == tables_made;
 }
 
 lb_table_t *lb_nodes_table(void)
@@ -171,9 +182,11 @@ static void _survey_speeds(void)
 	}
 }
 
-static void _refresh_all(double now_sec)
+/* spell is NULL for a caller that must keep its locks. */
+static void _refresh_all(double now_sec, lb_spell_t *spell)
 {
 	bool renewed = _renew_outlooks(now_sec);
+	uint32_t done = 0;
 	node_record_t *node;
 
 	for (int i = 0; (node = next_node(&i)); i++) {
@@ -184,6 +197,12 @@ static void _refresh_all(double now_sec)
 			 watched[i].new_week ||
 				 (renewed && watched[i].sources.outlook));
 		watched[i].new_week = false;
+		if (!spell || ++done % LB_NODES_PER_PAUSE)
+			continue;
+		lb_table_tidy(table);
+		if (!lb_nodes_pause(spell))
+			return;
+		now_sec = lb_wall_sec();
 	}
 	_survey_speeds();
 	lb_table_tidy(table);
@@ -226,14 +245,14 @@ static void _recall_forgotten_jobs(double now_sec)
 					  now_sec);
 }
 
-lb_update_t lb_nodes_update(void)
+lb_update_t lb_nodes_update(lb_spell_t *spell)
 {
 	lb_update_t update;
 
 	if (_has_table() && echoes_due)
 		_recall_forgotten_jobs(lb_wall_sec());
 	if (_has_table())
-		_refresh_all(lb_wall_sec());
+		_refresh_all(lb_wall_sec(), spell);
 	update = news;
 	news = (lb_update_t){0};
 	return update;
@@ -374,6 +393,7 @@ void lb_nodes_rebuild(void)
 	    !(table = lb_table_create(node_record_count,
 				      &settings->config->policy)))
 		return;
+	tables_made++;
 	watched_count = node_record_count;
 	watched = xcalloc(watched_count, sizeof(*watched));
 	outlooks = xcalloc(settings->config->calendar_count + 1,
@@ -382,7 +402,7 @@ void lb_nodes_rebuild(void)
 	_take_over_former();
 	_watch_nodes();
 	list_for_each_ro(job_list, _recall_job, &now_sec);
-	_refresh_all(now_sec);
+	_refresh_all(now_sec, NULL);
 	news.eased = true;
 }
 

@@ -14,6 +14,7 @@
 
 #include "controller/job.h"
 #include "controller/settings.h"
+#include "controller/spell.h"
 #include "core/policy/table.h"
 #include "formats/load_file.h"
 
@@ -47,7 +48,14 @@ void lb_nodes_measure(lb_load_file_t *file);
 void lb_nodes_learn(void);
 
 /* Read the sources again. Needs the federation read lock too. */
-lb_update_t lb_nodes_update(void);
+lb_update_t lb_nodes_update(lb_spell_t *spell);
+
+/*
+ * For a walk through the nodes, under lb_nodes_lock(): may give up all locks
+ * for a moment. Returns false if the table is then gone, or another one.
+ */
+#define LB_NODES_PER_PAUSE 500
+bool lb_nodes_pause(lb_spell_t *spell);
 
 /* A job has started, or its allocation has changed. */
 void lb_nodes_charge(const job_record_t *job);

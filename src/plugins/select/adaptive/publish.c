@@ -40,7 +40,8 @@ static void _describe(lb_node_status_t *status, const lb_node_state_t *state,
 	}
 }
 
-void lb_publisher_copy(lb_publisher_t *publisher, bool changed)
+void lb_publisher_copy(lb_publisher_t *publisher, bool changed,
+		       lb_spell_t *spell)
 {
 	const lb_table_t *table = lb_nodes_table();
 	lb_status_t *status = &publisher->status;
@@ -64,7 +65,11 @@ void lb_publisher_copy(lb_publisher_t *publisher, bool changed)
 			continue;
 		snprintf(entry->name, sizeof(entry->name), "%s", node->name);
 		_describe(entry, lb_table_node(table, i), &config->policy);
-		status->node_count++;
+		if (++status->node_count % LB_NODES_PER_PAUSE == 0 &&
+		    !lb_nodes_pause(spell)) {
+			xfree(status->nodes);
+			return;
+		}
 	}
 	publisher->path = xstrdup_printf("%s/" LB_STATUS_FILE,
 					 slurm_conf.state_save_location);

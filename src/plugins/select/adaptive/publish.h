@@ -4,7 +4,7 @@
 #ifndef LBHOA_SELECT_PUBLISH_H
 #define LBHOA_SELECT_PUBLISH_H
 
-#include "controller/compat.h"
+#include "controller/spell.h"
 #include "formats/status.h"
 
 /* All zero to begin with. */
@@ -17,7 +17,8 @@ typedef struct {
 } lb_publisher_t;
 
 /* Copy the table if a write is due. Needs the locks of nodes.h. */
-void lb_publisher_copy(lb_publisher_t *publisher, bool changed);
+void lb_publisher_copy(lb_publisher_t *publisher, bool changed,
+		       lb_spell_t *spell);
 
 /* The caller holds no lock. */
 void lb_publisher_write(lb_publisher_t *publisher);

@@ -48,6 +48,7 @@ static void _look(watcher_t *watcher)
 				  .fed = READ_LOCK};
 	lb_load_file_t *measured = NULL;
 	lb_update_t update;
+	lb_spell_t spell;
 	bool due, eased;
 
 	if (watcher->state_dir) {
@@ -55,7 +56,7 @@ static void _look(watcher_t *watcher)
 					    watcher->state_dir);
 		lb_pupil_read(&watcher->pupil, watcher->state_dir);
 	}
-	lock_slurmctld(locks);
+	spell = lb_spell_begin(locks);
 	xfree(watcher->state_dir);
 	watcher->state_dir = xstrdup(slurm_conf.state_save_location);
 	lb_nodes_lock();
@@ -63,15 +64,15 @@ static void _look(watcher_t *watcher)
 		lb_nodes_measure(measured);
 	if (lb_pupil_deliver(&watcher->pupil))
 		lb_nodes_learn();
-	update = lb_nodes_update();
-	lb_publisher_copy(&watcher->publisher, update.changed);
+	update = lb_nodes_update(&spell);
+	lb_publisher_copy(&watcher->publisher, update.changed, &spell);
 	lb_nodes_unlock();
 	due = lb_wall_sec() >= first_due_sec;
 	eased = update.eased && any_held;
 	any_held &= !eased;
 	if (due)
 		first_due_sec = INFINITY;
-	unlock_slurmctld(locks);
+	lb_spell_end(&spell);
 
 	if (due || eased)
 		schedule(due);

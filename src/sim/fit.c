@@ -77,8 +77,10 @@ sim_shape_t sim_shape(const lb_workload_job_t *job)
 		job->cpus == 1 && !job->node_count ? 1 : job->node_count;
 	uint32_t cpus = job->cpus > nodes ? job->cpus : nodes;
 
-	if (!nodes)
-		return (sim_shape_t){cpus, 0, 1, 0,
+	/* Memory for each CPU makes a node that is short of it a tighter fit.
+	 */
+	if (!job->node_count)
+		return (sim_shape_t){cpus, nodes, 1, 0,
 				     ceil(job->memory_mb / cpus)};
 	return (sim_shape_t){cpus, nodes, (cpus - 1) / nodes + 1,
 			     ceil(job->memory_mb / nodes), 0};

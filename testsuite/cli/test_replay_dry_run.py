@@ -112,6 +112,7 @@ def test_slowest_node_sets_the_pace(plan, execute):
         "Job=a Work=10 Nodes=2 CPUs=4 MemoryMB=300\n"
     )
     assert [asked(job)[key] for key in ("nodes", "ntasks", "mem")] == ["2", "4", "150M"]
+    assert asked(job)["ntasks-per-node"] == "2"
     for nodes, sec in {"fast2": 2.5, "fast1 slow": 20, "fast1 other": 10}.items():
         assert float(execute(job, *nodes.split())) == sec
 

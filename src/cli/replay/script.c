@@ -36,6 +36,10 @@ static void write_request(FILE *out, const lb_workload_job_t *job)
 	fprintf(out, "#SBATCH --ntasks=%u\n", job->cpus);
 	if (job->node_count)
 		fprintf(out, "#SBATCH --nodes=%u\n", job->node_count);
+	/* Slurm would take any split, or round an uneven share up. */
+	if (job->node_count > 1 && job->cpus % job->node_count == 0)
+		fprintf(out, "#SBATCH --ntasks-per-node=%u\n",
+			job->cpus / job->node_count);
 	if (job->memory_mb > 0)
 		fprintf(out, "#SBATCH --%s=%.0fM\n",
 			job->node_count ? "mem" : "mem-per-cpu",

@@ -2,6 +2,8 @@
 
 #include "plugins/select/adaptive/former.h"
 
+#include "formats/config/file.h"
+#include "formats/load_file.h"
 #include "formats/status.h"
 
 /* With no good file, the nodes count as idle until they report. */
@@ -9,19 +11,13 @@ static bool _read_status(lb_status_t *status)
 {
 	char *path = xstrdup_printf("%s/" LB_STATUS_FILE,
 				    slurm_conf.state_save_location);
-	buf_t *file = create_mmap_buf(path);
+	size_t len;
+	char *text = lb_file_read(path, LB_MAX_LOAD_FILE_BYTES, &len);
 	lb_error_t err;
-	char *text;
-	bool good;
+	bool good = text && !lb_status_parse(text, len, status, &err);
 
 	xfree(path);
-	if (!file)
-		return false;
-	text = xmalloc((size_t) size_buf(file) + 1);
-	memcpy(text, get_buf_data(file), size_buf(file));
-	good = !lb_status_parse(text, size_buf(file), status, &err);
-	xfree(text);
-	free_buf(file);
+	free(text);
 	return good;
 }
 

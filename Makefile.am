@@ -34,6 +34,7 @@ include src/cli/module.am
 include src/cli/replay/module.am
 include src/cli/simulate/module.am
 include src/cli/calibrate/module.am
+include src/cli/doctor/module.am
 include src/cli/evaluate/module.am
 include src/cli/history/module.am
 include src/agent/module.am
@@ -67,5 +68,6 @@ distclean-local:
 print-lint-flags:
 	@echo $(AM_CPPFLAGS) $(SLURM_CPPFLAGS) $(JSON_C_CFLAGS) $(CHECK_CFLAGS) \
 		-std=gnu11 '-DPACKAGE_VERSION="$(VERSION)"' \
+		'-DLB_PLUGIN_DIR="$(slurmplugindir)"' \
 		'-DPACKAGE_STRING="$(PACKAGE)"' '-DVERSION="$(VERSION)"'
 .PHONY: print-lint-flags

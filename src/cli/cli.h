@@ -19,6 +19,7 @@ int lb_replay_main(int argc, char **argv);
 int lb_simulate_main(int argc, char **argv);
 int lb_why_main(int argc, char **argv);
 int lb_nodes_main(int argc, char **argv);
+int lb_doctor_main(int argc, char **argv);
 int lb_report_main(int argc, char **argv);
 int lb_calibrate_main(int argc, char **argv);
 int lb_history_main(int argc, char **argv);

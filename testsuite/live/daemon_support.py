@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import time
 
 import pytest
@@ -12,12 +13,31 @@ import pytest
 NOBODY = 65534
 AS_NOBODY = ("setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups")
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="acts as a second user")
+needs_mounts = pytest.mark.skipif(
+    subprocess.run(["unshare", "--mount", "true"], check=False).returncode != 0,
+    reason="needs a mount namespace",
+)
 
 
 def report(node, sent=None, next=100, **fields):
     sent = sent or time.time_ns() // 1000
     rest = "".join(f" {key}={value}" for key, value in fields.items())
     return f"lbhoa report format 1 node={node} sent={sent} next={next}{rest}\n"
+
+
+def fake_container(root, quota_usec, available_mb):
+    files = {
+        "proc/self/cgroup": "0::/",
+        "proc/self/mountinfo": "1 0 0:1 / /sys/fs/cgroup ro - cgroup2 cgroup rw",
+        "proc/meminfo": f"MemAvailable: {available_mb * 1024} kB",
+        "sys/devices/system/cpu/online": "0-3",
+        "sys/fs/cgroup/cgroup.type": "domain",
+        "sys/fs/cgroup/cpu.max": f"{quota_usec} 100000",
+        "sys/fs/cgroup/cpu.stat": "usage_usec 0",
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text + "\n")
 
 
 class Lbhoad:

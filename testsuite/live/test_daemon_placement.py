@@ -4,7 +4,7 @@
 import json
 import signal
 
-from daemon_support import Lbhoad
+from daemon_support import Lbhoad, fake_container
 
 from localcluster import Node
 
@@ -107,21 +107,6 @@ def test_a_truncated_load_file_is_ignored_and_replaced(cluster):
     assert node_of(slurm, submit(slurm, "-c2")) == "n2"
     tell(daemon, "n1", 0)
     assert node_of(slurm, submit(slurm, "-c2")) == "n1"
-
-
-def fake_container(root, quota_usec, available_mb):
-    files = {
-        "proc/self/cgroup": "0::/",
-        "proc/self/mountinfo": "1 0 0:1 / /sys/fs/cgroup ro - cgroup2 cgroup rw",
-        "proc/meminfo": f"MemAvailable: {available_mb * 1024} kB",
-        "sys/devices/system/cpu/online": "0-3",
-        "sys/fs/cgroup/cgroup.type": "domain",
-        "sys/fs/cgroup/cpu.max": f"{quota_usec} 100000",
-        "sys/fs/cgroup/cpu.stat": "usage_usec 0",
-    }
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text + "\n")
 
 
 def test_real_agents(cluster, tmp_path):

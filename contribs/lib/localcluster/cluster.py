@@ -23,7 +23,13 @@ class Cluster(Daemons):
 
     def start_slurmd(self, *nodes: str) -> None:
         super().start_slurmd(*nodes)
+        self.wait_for_nodes(*nodes)
 
+    def launch_slurmd(self, *nodes: str) -> None:
+        """As start_slurmd(), for when the controller is down."""
+        super().start_slurmd(*nodes)
+
+    def wait_for_nodes(self, *nodes: str) -> None:
         def registered() -> bool:
             lines = self.scontrol("-o", "show", "node", ",".join(nodes))
             return not re.search(r"SlurmdStartTime=None|State=UNKNOWN", lines)

@@ -5,7 +5,7 @@ import os
 import secrets
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -89,11 +89,12 @@ class Daemons:
             tasks.set_speed(self.root, node.name, node.speed)
         self.spec = spec
 
-    def start_controller(self) -> None:
+    def start_controller(self, prefix: Sequence[str] = ()) -> None:
+        """`prefix` is a command that execs its arguments, such as env."""
         env = self.env
         if self.spec.backup:
             env = env | {"NSS_WRAPPER_HOSTNAME": config.PRIMARY_ADDRESS}
-        self.spawn("slurmctld", ["slurmctld", "-D"], env)
+        self.spawn("slurmctld", [*prefix, host.program("slurmctld"), "-D"], env)
         self._wait_until_listening("slurmctld")
 
     def start_backup(self) -> None:

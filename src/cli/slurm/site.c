@@ -16,7 +16,6 @@
 int lb_site_open(lb_site_t *site, lb_error_t *err)
 {
 	const char *path = getenv("SLURM_CONF");
-	slurm_conf_t *conf;
 
 	/* libslurm would wait a minute for the file to appear. */
 	if (path && access(path, R_OK))
@@ -24,6 +23,13 @@ int lb_site_open(lb_site_t *site, lb_error_t *err)
 			       "cannot read %s, which SLURM_CONF names: %s",
 			       path, strerror(errno));
 	slurm_init(NULL);
+	return lb_site_read(site, err);
+}
+
+int lb_site_read(lb_site_t *site, lb_error_t *err)
+{
+	slurm_conf_t *conf;
+
 	if (slurm_load_ctl_conf(0, &conf))
 		return lb_fail(err, "no answer from slurmctld: %s",
 			       slurm_strerror(errno));

@@ -26,4 +26,7 @@ typedef struct {
 /* Call it first. libslurm exits with 1 if slurm.conf is wrong or missing. */
 int lb_site_open(lb_site_t *site, lb_error_t *err);
 
+/* For a caller that has called slurm_init() itself. */
+int lb_site_read(lb_site_t *site, lb_error_t *err);
+
 #endif

@@ -36,9 +36,9 @@ def _arguments() -> argparse.Namespace:
         help="a job stream, with its nodes in NAME.json (default: three built in)",
     )
     for name, default, text in (
-        ("seeds", 3, "runs of each, with other jobs"),
+        ("seeds", 4, "runs of each, with other jobs"),
         ("first-seed", 1, "the first run's seed"),
-        ("parallel", 6, "clusters at a time"),
+        ("parallel", 24, "clusters at a time"),
     ):
         text += f" (default: {default})"
         parser.add_argument(f"--{name}", type=int, default=default, help=text)

@@ -2,8 +2,10 @@
 """One workload and seed under one policy, live and simulated."""
 
 import json
+import re
 import subprocess
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from localcluster import STAGE, Cluster, ClusterError, Node, Spec
 WORKLOADS = Path(__file__).resolve().parents[2] / "bench/workloads/live"
 POLICIES = ("stock", "lbhoa")
 TIMEOUT_SEC = 3600
+BACKFILL_INTERVAL_SEC = 30
 # Clusters that start together would take CPU time from those being measured.
 _starting = threading.Lock()
 
@@ -27,6 +30,14 @@ def _report(output: str, errors: str, status: int) -> Report:
     if report["skipped"]:
         raise ClusterError(f"{report['skipped']} jobs were skipped")
     return report
+
+
+def _until_backfill_sec(cluster: Cluster) -> float:
+    """Backfill's passes count from slurmctld's start, and in the simulator from
+    the first job."""
+    show = "env", "SLURM_TIME_FORMAT=%s", "scontrol", "show", "config"
+    (boot,) = re.findall(r"^BOOT_TIME\s*= (\d+)", cluster.run(*show).stdout, re.M)
+    return (int(boot) + 1 - time.time()) % BACKFILL_INTERVAL_SEC
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,7 @@ class Trial:
                 cluster.start()
             # A new controller starts no batch job for some seconds.
             cluster.wait_for_jobs(cluster.sbatch("--wrap=true"))
+            cancel.wait(_until_backfill_sec(cluster))
             return self._follow(cluster, cancel)
         finally:
             cluster.stop()

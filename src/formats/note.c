@@ -41,6 +41,7 @@ static const char *const origins[] = {
 	[LB_ORIGIN_COMMENT_RULE] = " by comment rule",
 	[LB_ORIGIN_HISTORY] = " from history",
 	[LB_ORIGIN_SLOW_NODE] = " to avoid a slow node",
+	[LB_ORIGIN_SPEEDS] = " as speeds differ",
 	[LB_ORIGIN_FORCED] = " forced by the site"};
 
 /* lead is NULL for a heuristic that ranks on no figure. */

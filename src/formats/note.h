@@ -28,6 +28,7 @@ typedef enum {
 	LB_ORIGIN_COMMENT_RULE,
 	LB_ORIGIN_HISTORY,
 	LB_ORIGIN_SLOW_NODE, /* it has none, but stock's choice was slow */
+	LB_ORIGIN_SPEEDS,    /* it has none, and other speeds suit it better */
 	LB_ORIGIN_FORCED
 } lb_origin_t;
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* select/adaptive's steps, with fit.c in the place of cons_tres. */
 
+#include "core/policy/pick.h"
 #include "core/policy/room.h"
 #include "core/solver/random.h"
 #include "sim/state.h"
@@ -50,8 +51,9 @@ static bool try_window(const trial_t *trial, const lb_query_t *caps,
 	return sim_choose(trial->sim, &trial->shape, count);
 }
 
+/* By the query's heuristic, unless there is a pick to improve. */
 static bool steer(const trial_t *trial, const lb_query_t *query,
-		  const lb_query_t *caps)
+		  const lb_query_t *caps, const lb_pick_t *pick)
 {
 	sim_t *sim = trial->sim;
 	lb_offer_t offer = {is_offered, sim};
@@ -59,15 +61,40 @@ static bool steer(const trial_t *trial, const lb_query_t *query,
 
 	for (uint64_t window = lb_first_window(nodes ? nodes : 1);;
 	     window *= LB_WINDOW_GROWTH) {
-		uint32_t count = lb_table_best(
-			sim->table, query, &offer, sim->shown,
-			window < node_count ? window : node_count);
+		uint32_t most = window < node_count ? window : node_count;
+		uint32_t count = pick ? lb_pick_best(pick, sim->table, query,
+						     &offer, sim->shown, most)
+				      : lb_table_best(sim->table, query, &offer,
+						      sim->shown, most);
 
 		if (try_window(trial, caps, count))
 			return true;
 		if (count < window)
 			return false;
 	}
+}
+
+static bool take_untyped(const trial_t *trial, const lb_query_t *query,
+			 const lb_query_t *caps)
+{
+	sim_t *sim = trial->sim;
+	lb_pick_t pick = {.least_cpus = trial->shape.cpus,
+			  .least_nodes = trial->shape.nodes};
+	lb_offer_t offer = {is_offered, sim};
+
+	if (!sim_choose(sim, &trial->shape,
+			sim_list_options(sim, &trial->shape, sim->free, caps)))
+		return false;
+	if (!sim->rules.prefer_faster || !sim_speeds_differ(sim))
+		return true;
+	for (uint32_t p = 0; p < sim->chosen_count; p++)
+		lb_pick_add(&pick,
+			    lb_table_node(sim->table, sim->chosen[p].node),
+			    query);
+	/* A failure leaves stock's choice as it is. */
+	if (lb_pick_can_improve(&pick, sim->table, query, &offer))
+		steer(trial, query, caps, &pick);
+	return true;
 }
 
 static lb_room_t attempt(void *context, const lb_query_t *query)
@@ -79,10 +106,8 @@ static lb_room_t attempt(void *context, const lb_query_t *query)
 			? query
 			: NULL;
 
-	if (query->heuristic ? steer(trial, query, caps)
-			     : sim_choose(sim, &trial->shape,
-					  sim_list_options(sim, &trial->shape,
-							   sim->free, caps)))
+	if (query->heuristic ? steer(trial, query, caps, NULL)
+			     : take_untyped(trial, query, caps))
 		return LB_ROOM_FOUND;
 	return caps ? LB_ROOM_CAPPED : LB_ROOM_NONE;
 }

@@ -117,7 +117,7 @@ def test_real_agents(cluster, tmp_path):
         daemon.start_agent(node, tmp_path / node)
     for node in "n1", "n2":
         wait_for_view(slurm, node, lambda seen: seen["speed"]["source"] == "agent")
-    for hint, best in ("untyped", "n1"), ("type:cpu", "n2"), ("type:mem", "n2"):
+    for hint, best in ("untyped", "n2"), ("type:cpu", "n2"), ("type:mem", "n2"):
         job = submit(slurm, f"--comment={hint}")
         assert node_of(slurm, job) == best
         slurm.run("scancel", job)

@@ -42,7 +42,7 @@ def test_learned_speed_yields_to_the_admin_and_lapses(cluster):
     job = try_job(slurm, "--comment=type:cpu")
     assert job["NodeList"] == "n2"
     assert "learned from run times" in slurm.run("lbhoa", "why", job["JobId"]).stdout
-    assert lands_on(slurm) == "n1"
+    assert lands_on(slurm) == "n2"
 
     set_conf(slurm, "NodeName=n3 Speed=1.5\n")
     assert lands_on(slurm, "--comment=type:cpu") == "n2"
@@ -92,7 +92,7 @@ def test_learned_type_comes_after_the_user_and_the_admin(cluster):
     stock = lands_on(slurm, "-Jnew")
     assert stock != "roomy"
     assert lands_on(slurm, "-Jtheirs") == stock
-    set_conf(slurm, "Learn=none\n")
+    set_conf(slurm, conf + "Learn=none\n")
     assert lands_on(slurm, "-Jhog") == stock
 
 

@@ -8,6 +8,7 @@ from place_support import (
     held,
     lands_on,
     nodes_of,
+    set_conf,
     start,
     start_cluster,
     try_job,
@@ -33,6 +34,25 @@ def test_untyped_jobs_keep_stocks_order(cluster):
         placements.append([nodes_of(slurm, job) for job in jobs])
     assert placements[0] == placements[1]
     assert "gpu" not in placements[1][:5]
+
+
+def test_untyped_jobs_get_the_best_pace_and_waste_no_faster_node(cluster):
+    nodes = [Node(f"n{i}", cpus=2, gres="gpu:1" * (i < 4)) for i in range(1, 6)]
+    speeds = "NodeName=n[2,4] Speed=2\nNodeName=n5 Speed=4\nNodeName=heavy Speed=9\n"
+    slurm = start_cluster(cluster, [*nodes, Node("heavy", weight=2)], speeds)
+    job = try_job(slurm)
+    assert job["NodeList"] == "n5"
+    assert "type cpu as speeds differ, chose n5" in job["SystemComment"]
+    assert lands_on(slurm, "-N2") == lands_on(slurm, "-n4") == "n[2,4]"
+    assert lands_on(slurm, "-n5") == "n[2,4-5]"
+    assert lands_on(slurm, "--gres=gpu:1") == "n2"
+    assert lands_on(slurm, "-wn1") == "n1"
+    # The ranking does not know that n2's GPU is taken.
+    start(slurm, "--gres=gpu:1")
+    assert lands_on(slurm, "--gres=gpu:1") in ("n1", "n3")
+    set_conf(slurm, speeds + "PreferFaster=no\n")
+    assert try_job(slurm, "-xn2").get("SystemComment") is None
+    assert lands_on(slurm, "-xn2") == "n1"
 
 
 def test_topology_and_switches_are_kept(cluster):

@@ -45,8 +45,9 @@ def test_scheduler_alone_says_that_it_does_not_enforce(cluster):
     finish(slurm, job, range(3))
 
 
-def test_select_plugin_alone_places_as_stock(cluster):
-    slurm = cluster(nodes=SLOW_AND_FAST, scheduler="sched/backfill")
+def test_select_plugin_alone_follows_no_plan(cluster):
+    conf = "PreferFaster=no\n" + speed_lines(SLOW_AND_FAST)
+    slurm = cluster(nodes=SLOW_AND_FAST, scheduler="sched/backfill", lbhoa_conf=conf)
     job = run_as_stock(slurm)
     release(slurm)
     finish(slurm, job, range(3))

@@ -379,7 +379,8 @@ START_TEST(test_each_heuristic_ranks_on_what_is_left)
 		[LB_HEURISTIC_PARALLEL] = 2 * 0.5 * (6 - 2),
 		[LB_HEURISTIC_MEM] = 3000 - 500,
 		[LB_HEURISTIC_NET] = 8e9 * 0.75 / 2,
-		[LB_HEURISTIC_LEAST_LOADED] = 0.5};
+		[LB_HEURISTIC_LEAST_LOADED] = 0.5,
+		[LB_HEURISTIC_PACE] = 2 * 0.5};
 	lb_node_state_t node = {.cpus = 10,
 				.held_cpus = 2,
 				.unallocated_mb = 4000,

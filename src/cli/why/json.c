@@ -16,6 +16,7 @@ static void add_type(json_object *job, const lb_note_t *note)
 		[LB_ORIGIN_COMMENT_RULE] = "comment_rule",
 		[LB_ORIGIN_HISTORY] = "history",
 		[LB_ORIGIN_SLOW_NODE] = "slow_node",
+		[LB_ORIGIN_SPEEDS] = "speeds_differ",
 		[LB_ORIGIN_FORCED] = "forced"};
 
 	lb_json_text(job, "type",

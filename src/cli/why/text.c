@@ -76,6 +76,8 @@ static void print_type(const lb_verdict_t *verdict)
 		[LB_ORIGIN_COMMENT_RULE] = "by the site's rule for its comment",
 		[LB_ORIGIN_HISTORY] = "learned from earlier jobs of its name",
 		[LB_ORIGIN_SLOW_NODE] = "since stock would take a slow node",
+		[LB_ORIGIN_SPEEDS] =
+			"since it has none and the nodes' speeds differ",
 		[LB_ORIGIN_FORCED] = "forced by the site for all jobs"};
 	const lb_note_t *note = &verdict->note;
 

@@ -88,6 +88,13 @@ bool lb_node_admits(const lb_node_state_t *node, const lb_query_t *query)
 	       node->held_cpus + lb_node_needed(node, query) <= allowed;
 }
 
+bool lb_node_has_room(const lb_node_state_t *node, const lb_query_t *query)
+{
+	return query->memory_mb <= node->unallocated_mb &&
+	       node->held_cpus + lb_node_needed(node, query) <=
+		       lb_node_allowed(node, query);
+}
+
 static lb_figure_t _speed(const lb_node_state_t *node, const lb_query_t *query,
 			  lb_figure_t busy)
 {
@@ -139,6 +146,7 @@ static lb_figure_t _merit(const lb_node_state_t *node, const lb_query_t *query,
 {
 	switch (query->heuristic) {
 	case LB_HEURISTIC_CPU:
+	case LB_HEURISTIC_PACE:
 		return _speed(node, query, busy);
 	case LB_HEURISTIC_PARALLEL:
 		return _total_speed(node, query, busy);
@@ -186,6 +194,11 @@ lb_node_rank_under(const lb_node_state_t *node, const lb_query_t *query,
 			  .weight = node->weight,
 			  .power = UINT16_MAX};
 
+	if (query->heuristic == LB_HEURISTIC_PACE) {
+		if (rank.tier != LB_TIER_FULL)
+			rank.tier = node->weight;
+		return rank;
+	}
 	if (query->heuristic == LB_HEURISTIC_NET)
 		rank.files = node->file_level;
 	if (node->power_level) {

@@ -76,6 +76,9 @@ uint32_t lb_node_needed(const lb_node_state_t *node, const lb_query_t *query);
 /* Whether load leaves room for the job. Slurm decides whether it fits. */
 bool lb_node_admits(const lb_node_state_t *node, const lb_query_t *query);
 
+/* Whether the CPUs that load allows and the unallocated memory are enough. */
+bool lb_node_has_room(const lb_node_state_t *node, const lb_query_t *query);
+
 /* The figure on which the query's heuristic ranks. */
 lb_figure_t lb_node_merit(const lb_node_state_t *node, const lb_query_t *query);
 

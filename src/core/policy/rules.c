@@ -82,7 +82,8 @@ const char *lb_class_name(lb_class_t load_class)
 const char *lb_heuristic_name(lb_heuristic_t heuristic)
 {
 	static const char *const names[LB_HEURISTIC_COUNT] = {
-		"none", "cpu", "parallel", "mem", "net", "random", "idlest"};
+		"none", "cpu",	  "parallel", "mem",
+		"net",	"random", "idlest",   "pace"};
 
 	return names[heuristic];
 }

@@ -16,6 +16,7 @@ typedef enum {
 	LB_HEURISTIC_RANDOM,
 	LB_HEURISTIC_LEAST_LOADED, /* for a job that load has held long enough
 				    */
+	LB_HEURISTIC_PACE,	   /* Weight, then speed alone: see pick.h */
 	LB_HEURISTIC_COUNT
 } lb_heuristic_t;
 
@@ -35,13 +36,15 @@ typedef struct {
 	lb_thresholds_t cpu, net;
 	uint32_t skip_above_jobs; /* UINT32_MAX for no limit */
 	bool weight_first;
+	bool prefer_faster;   /* for jobs with no type */
 	double max_delay_sec; /* may be INFINITY */
 } lb_policy_t;
 
 #define LB_DEFAULT_POLICY                                                      \
 	{                                                                      \
 		.cpu = {0.10, 0.60}, .net = {0.15, 0.81},                      \
-		.skip_above_jobs = UINT32_MAX, .max_delay_sec = 3600           \
+		.skip_above_jobs = UINT32_MAX, .prefer_faster = true,          \
+		.max_delay_sec = 3600                                          \
 	}
 
 /* BioLab's adaptive choice, unless the site forces a heuristic. */

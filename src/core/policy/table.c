@@ -258,6 +258,17 @@ void lb_table_tidy(lb_table_t *table)
 			_refresh(table, (lb_heuristic_t) h);
 }
 
+const lb_candidate_t *lb_table_order(lb_table_t *table,
+				     lb_heuristic_t heuristic, uint32_t *count)
+{
+	const order_t *order = &table->orders[heuristic];
+
+	if (order->stale_count)
+		_refresh(table, heuristic);
+	*count = order->count;
+	return order->entries;
+}
+
 static uint64_t _scramble(uint64_t bits)
 {
 	bits *= 0x9e3779b97f4a7c15ULL;
@@ -269,13 +280,6 @@ static uint64_t _scramble(uint64_t bits)
 static double _lot(uint64_t draw, uint32_t node)
 {
 	return 1 + (double) (uint32_t) (_scramble(draw + node) >> 32);
-}
-
-static bool _has_room(const lb_node_state_t *node, const lb_query_t *query)
-{
-	return query->memory_mb <= node->unallocated_mb &&
-	       node->held_cpus + lb_node_needed(node, query) <=
-		       lb_node_allowed(node, query);
 }
 
 /*
@@ -341,7 +345,7 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 				_ahead(memo, node->outlook, query)->busy);
 		if ((count == most && _compare(&next, &best[most - 1]) > 0) ||
 		    !offer->has(offer->nodes, next.node) ||
-		    !_has_room(node, query))
+		    !lb_node_has_room(node, query))
 			continue;
 		count -= count == most;
 		place = _place(best, count, &next);

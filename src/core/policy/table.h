@@ -44,6 +44,10 @@ uint32_t lb_table_best(lb_table_t *table, const lb_query_t *query,
 		       const lb_offer_t *offer, lb_candidate_t *best,
 		       uint32_t most);
 
+/* All nodes, as ranked for a job of no length; valid until the next change. */
+const lb_candidate_t *lb_table_order(lb_table_t *table,
+				     lb_heuristic_t heuristic, uint32_t *count);
+
 /* Whether load may limit some job somewhere. */
 bool lb_table_any_loaded(const lb_table_t *table);
 

@@ -281,6 +281,8 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 				    "a whole number or UNLIMITED"},
 	[LB_KEY_WEIGHT_FIRST] = {"WeightFirst", GLOBAL(policy.weight_first),
 				 read_yes_or_no, "yes or no"},
+	[LB_KEY_PREFER_FASTER] = {"PreferFaster", GLOBAL(policy.prefer_faster),
+				  read_yes_or_no, "yes or no"},
 	[LB_KEY_CPU_LIGHT] = {"CpuLight", GLOBAL(policy.cpu.light),
 			      read_threshold, THRESHOLD},
 	[LB_KEY_CPU_HEAVY] = {"CpuHeavy", GLOBAL(policy.cpu.heavy),

@@ -40,25 +40,56 @@ static int _try(const lb_test_t *test, lb_view_t *view, lb_choice_t *choice)
 	return _try_unranked(test, view);
 }
 
-/* A job that stock's order would put on a slow node takes the fastest. */
+static bool _seeks_speed(void)
+{
+	return lb_nodes_speeds()->any_slow ||
+	       (lb_nodes_speeds()->differ &&
+		lb_nodes_settings()->config->policy.prefer_faster);
+}
+
+/* Takes back stock's choice. */
+static void _start_over(const lb_test_t *test, bitstr_t *offer)
+{
+	lb_cons_tres_discard(test);
+	bit_copybits(test->nodes, offer);
+}
+
+/* Stock has placed a job with no type. Returns whether it is still placed. */
+static bool _improve(const lb_test_t *test, lb_decision_t *decision,
+		     bitstr_t *offer)
+{
+	lb_view_t *view = &decision->view;
+	lb_pick_t pick;
+
+	if (bit_overlap_any(test->nodes, lb_nodes_speeds()->slow)) {
+		_start_over(test, offer);
+		view->query.heuristic = decision->typing.heuristic =
+			LB_HEURISTIC_CPU;
+		decision->typing.origin = LB_ORIGIN_SLOW_NODE;
+		return _try(test, view, &decision->choice) == SLURM_SUCCESS;
+	}
+	if (!view->query.policy->prefer_faster ||
+	    !lb_steer_can_improve(test, view, offer, &pick))
+		return true;
+	_start_over(test, offer);
+	if (lb_steer_by_pick(test, view, &pick, &decision->choice) !=
+	    SLURM_SUCCESS)
+		return _try_unranked(test, view) == SLURM_SUCCESS;
+	view->query.heuristic = decision->typing.heuristic = LB_HEURISTIC_CPU;
+	decision->typing.origin = LB_ORIGIN_SPEEDS;
+	return true;
+}
+
 static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 {
-	const lb_speeds_t *speeds = lb_nodes_speeds();
 	lb_view_t *view = &decision->view;
 	bitstr_t *offer = NULL;
 	bool found;
 
-	if (speeds->any_slow && !view->query.heuristic && !decision->topology)
+	if (_seeks_speed() && !view->query.heuristic && !decision->topology)
 		offer = bit_copy(test->nodes);
-	found = _try(test, view, &decision->choice) == SLURM_SUCCESS;
-	if (found && offer && bit_overlap_any(test->nodes, speeds->slow)) {
-		lb_cons_tres_discard(test);
-		bit_copybits(test->nodes, offer);
-		view->query.heuristic = decision->typing.heuristic =
-			LB_HEURISTIC_CPU;
-		decision->typing.origin = LB_ORIGIN_SLOW_NODE;
-		found = _try(test, view, &decision->choice) == SLURM_SUCCESS;
-	}
+	found = _try(test, view, &decision->choice) == SLURM_SUCCESS &&
+		(!offer || _improve(test, decision, offer));
 	FREE_NULL_BITMAP(offer);
 	return found;
 }
@@ -233,7 +264,7 @@ int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 	decision.typing = lb_type_of(test->job, config, guidance.script_type);
 	_drop_idle_lesson(&decision.typing, view->table);
 	if (!decision.typing.heuristic && !decision.typing.misspelt &&
-	    !guidance.fastest_first && !lb_nodes_speeds()->any_slow &&
+	    !guidance.fastest_first && !_seeks_speed() &&
 	    !lb_table_any_loaded(view->table)) {
 		if (test->job->system_comment)
 			lb_explain_wait(test->job, &decision);

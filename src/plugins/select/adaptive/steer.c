@@ -125,8 +125,9 @@ static lb_choice_t _choice(const lb_test_t *test, const lb_candidate_t *shown,
 	return choice;
 }
 
-int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
-			  lb_choice_t *choice)
+/* With no pick, by the query's heuristic. */
+int lb_steer_by_pick(const lb_test_t *test, lb_view_t *view,
+		     const lb_pick_t *pick, lb_choice_t *choice)
 {
 	lb_offer_t offer = {_offered, test->nodes};
 	lb_candidate_t *shown = NULL;
@@ -139,8 +140,10 @@ int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
 		uint32_t before = count;
 
 		xrecalloc(shown, most, sizeof(*shown));
-		count = lb_table_best(view->table, &view->query, &offer, shown,
-				      most);
+		count = pick ? lb_pick_best(pick, view->table, &view->query,
+					    &offer, shown, most)
+			     : lb_table_best(view->table, &view->query, &offer,
+					     shown, most);
 		if (count > before && count >= test->min_nodes)
 			rc = _try_window(test, view, shown, count);
 		if (count < window)
@@ -150,4 +153,32 @@ int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
 		*choice = _choice(test, shown, count);
 	xfree(shown);
 	return rc;
+}
+
+int lb_steer_by_heuristic(const lb_test_t *test, lb_view_t *view,
+			  lb_choice_t *choice)
+{
+	return lb_steer_by_pick(test, view, NULL, choice);
+}
+
+bool lb_steer_can_improve(const lb_test_t *test, const lb_view_t *view,
+			  const bitstr_t *offer, lb_pick_t *pick)
+{
+	const job_details_t *details = test->job->details;
+	uint32_t chosen = bit_set_count(test->nodes);
+
+	/* Those nodes set its pace, or it takes as many as it can get. */
+	if (details->req_node_bitmap || test->req_nodes > test->min_nodes)
+		return false;
+	*pick = (lb_pick_t){.least_cpus =
+				    details->overcommit ? 1 : details->min_cpus,
+			    .least_nodes = test->min_nodes};
+	for (bitoff_t i = bit_ffs(test->nodes); chosen; i++) {
+		if (!bit_test(test->nodes, i))
+			continue;
+		lb_pick_add(pick, lb_table_node(view->table, i), &view->query);
+		chosen--;
+	}
+	return lb_pick_can_improve(pick, view->table, &view->query,
+				   &(lb_offer_t){_offered, offer});
 }

@@ -250,8 +250,8 @@ static void poll_soon(sim_t *sim)
 	sim->local->poll_sec = POLL_EVERY_SEC;
 	if (sim->policy->method == LB_SIM_RECEIVER && sim->local->waiting)
 		sim_alarm(sim, SIM_POLL,
-			  sim_tick_sec(nextafter(sim->now_sec, INFINITY),
-				       POLL_EVERY_SEC));
+			  (floor(sim->now_sec / POLL_EVERY_SEC) + 1) *
+				  POLL_EVERY_SEC);
 }
 
 bool sim_local_add(sim_t *sim, uint32_t j)

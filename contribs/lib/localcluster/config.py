@@ -130,7 +130,10 @@ def write(spec: Spec, root: Path, ports: Mapping[str, int], staged: bool) -> Non
         # Its own pid file and log.
         files["backup.conf"] = files["slurm.conf"].replace("/slurmctld.", "/backup.")
     for name, text in files.items():
-        (root / name).write_text(text)
+        # A daemon may still be answering the last reconfigure.
+        draft = root / f"{name}.draft"
+        draft.write_text(text)
+        draft.replace(root / name)
 
 
 def write_private(path: Path, content: bytes) -> None:

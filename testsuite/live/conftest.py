@@ -8,7 +8,9 @@ import pytest
 
 from localcluster import Cluster, ClusterError, Spec
 
-pytest.register_assert_rewrite("place_support", "stock_support")
+pytest.register_assert_rewrite(
+    "admin_support", "fault_support", "place_support", "stock_support"
+)
 
 LOG_LINES = 60
 

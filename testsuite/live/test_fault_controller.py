@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""slurmctld is killed, replaced and reconfigured in the middle of plans."""
+
+import signal
+
+import pytest
+from fault_support import (
+    NODES,
+    PROMPT,
+    SPEEDS,
+    Workload,
+    assert_plans_are_enforced,
+    replace_file,
+)
+from place_support import wait_for_nodes
+
+GOOD = "LoadSources=none\n" + SPEEDS
+CONFIGURATIONS = [
+    GOOD,
+    "Mode=advise\n" + GOOD,
+    "LoadSources=none\nNodeName=n1 Speed=50\n",
+    "LoadSources=none\nHeuristic=random\nMoves=yes\n",
+]
+CAPS = "LoadSources=calendar\nNodeName=n[2-3] Busy=Mon-Sun/00:00-24:00/100\n"
+BAD = "NodeName=n1 Speed=1,5\n"
+
+
+def wait_until_saved(slurm, work):
+    """Slurm saves every few seconds. A job's name shows how far it has come."""
+    name = f"saved-{len(work.tasks)}"
+    work.submit_typed(f"--job-name={name}")
+
+    def saved():
+        try:
+            return name.encode() in (slurm.root / "state/job_state").read_bytes()
+        except FileNotFoundError:
+            return False
+
+    slurm.wait_for(saved, what="the jobs to be saved")
+
+
+def test_fault_killed_controller_repeats_no_saved_start(cluster):
+    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT])
+    work = Workload(slurm)
+    for _ in range(2):
+        work.advance()
+        wait_until_saved(slurm, work)
+        slurm.kill_controller()
+        slurm.start_controller()
+    work.finish()
+    assert_plans_are_enforced(slurm)
+
+
+@pytest.mark.parametrize("stock", [False, True], ids=["ours", "stock"])
+def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
+    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT], stock=stock)
+    work = Workload(slurm)
+    jobs = ",".join(map(str, work.submit("--hold")))
+    state = slurm.root / "state/job_state"
+    assert slurm.stop_controller() == 0
+    before = state.read_bytes()
+    slurm.start_controller()
+    slurm.scontrol("release", jobs)
+    known = set(work.tasks)
+    work.fill()
+    unsaved = work.running()
+    assert len(work.steps()) == len(unsaved) == 6
+
+    # With the earlier file back, the kill has come just before a save.
+    slurm.kill_controller()
+    state.write_bytes(before)
+    slurm.start_controller()
+    slurm.wait_for(
+        lambda: not work.steps(),
+        what="Slurm to abort the tasks that it does not know",
+    )
+    work.tasks = known
+    slurm.scontrol("release", jobs)
+    work.finish(repeated=known.intersection(unsaved))
+
+
+def test_fault_failover_and_back(cluster):
+    # At its second takeover, 22.05 starts jobs only by backfill: stock too.
+    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT + ",bf_interval=1"], backup=True)
+    slurm.start_backup()
+    work = Workload(slurm)
+
+    def take_over(turn):
+        work.advance()
+        wait_until_saved(slurm, work)
+        slurm.kill_controller()
+        slurm.scontrol("takeover")
+        slurm.wait_for(
+            lambda: slurm.log("backup").count("Running as primary") == turn,
+            what="the backup to take over",
+        )
+
+    take_over(1)
+    work.advance()
+    slurm.start_controller()
+    slurm.wait_for(lambda: slurm.log("backup").count("background mode") > 1)
+    wait_for_nodes(slurm)
+    take_over(2)
+    work.finish()
+    assert_plans_are_enforced(slurm)
+    slurm.end("backup", signal.SIGKILL)
+
+
+def test_fault_storm_of_reconfigures(cluster):
+    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT])
+    work = Workload(slurm)
+    work.fill()
+    # Stock drops some of the requests that come during a reconfigure, so tasks
+    # end and start between the bursts.
+    for last in *work.random.sample(CONFIGURATIONS[1:], 2), GOOD:
+        for text in *work.random.choices([*CONFIGURATIONS, CAPS, BAD], k=8), last:
+            replace_file(slurm.root / "lbhoa.conf", text)
+            slurm.reconfigure()
+        work.advance()
+    work.finish()
+    assert_plans_are_enforced(slurm)

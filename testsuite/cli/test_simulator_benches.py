@@ -14,7 +14,7 @@ from paperbench import findings, report
 from paperbench.claims import EXPERIMENTS, Claim, Figure, Form
 from paperbench.verdicts import Estimate, estimate, verdict
 from simbench import trial
-from simbench.command import print_table
+from simbench.command import compare
 
 PAPERS = Path(__file__).parents[2] / "contribs/bench/papers"
 
@@ -85,17 +85,18 @@ def test_every_experiment_has_its_workloads_and_a_row_for_each_claim(lbhoa):
 
 
 @pytest.mark.parametrize(("factor", "met"), [(1.09, 1), (1.11, 0), (0.89, 0)])
-def test_fidelity_misses_beyond_a_tenth(capsys, factor, met):
-    simulated = {
-        (each := trial.Trial(path, "stock", 1)): each.simulate()
-        for path in trial.WORKLOADS.glob("*.jobs")
-    }
-    live = {
-        each: {**figures, "mean_response": figures["mean_response"] / factor}
-        for each, figures in simulated.items()
-    }
-    assert print_table(live, simulated) == met
-    assert capsys.readouterr().out.count("missed") == (0 if met else 3)
-    live[each]["jobs"] -= 1
+def test_fidelity_finds_the_delay_and_misses_beyond_a_tenth(capsys, factor, met):
+    trials = [trial.Trial(path, "stock", 1) for path in trial.WORKLOADS.glob("*.jobs")]
+    prompt = {each: each.simulate() for each in trials}
+    live = {each: each.simulate(1.5) for each in trials}
+    for figures in live.values():
+        figures["mean_response"] /= factor
+        for run in figures["runs"]:
+            run["nodes"] = ",".join(run["nodes"])
+    assert compare(live, prompt) == met
+    printed = capsys.readouterr().out
+    assert "took 1.50 s" in printed
+    assert printed.count("missed") == (0 if met else 3)
+    live[trials[0]]["jobs"] -= 1
     with pytest.raises(ClusterError, match="other jobs"):
-        print_table(live, simulated)
+        compare(live, prompt)

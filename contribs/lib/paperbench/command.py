@@ -77,7 +77,7 @@ def _benchmark(args: argparse.Namespace) -> int:
         findings = _test(EXPERIMENTS[name].claims, args.lbhoa, seeds)
         results[name] = [report.as_json(finding) for finding in findings]
         if not args.json:
-            print(report.markdown(EXPERIMENTS[name].title, findings), end="\n\n")
+            print(report.markdown(EXPERIMENTS[name].title, findings) + "\n", flush=True)
     if args.json:
         about = {"version": JSON_VERSION, "seeds": list(seeds)}
         print(json.dumps({**about, "experiments": results}))

@@ -12,12 +12,13 @@ from pathlib import Path
 from statistics import fmean
 
 from arraybench import console
-from localcluster import ClusterError
 
 from .trial import POLICIES, WORKLOADS, Report, Trial
 
 FIGURES = {"makespan": "Makespan", "mean_response": "Mean response"}
 TARGET = 0.10
+
+Reports = Mapping[Trial, Report]
 
 
 def _arguments() -> argparse.Namespace:
@@ -57,9 +58,7 @@ def _keep(folder: Path | None, name: str, report: Report) -> None:
         (folder / f"{name}.json").write_text(json.dumps(report))
 
 
-def _replay_all(
-    trials: Sequence[Trial], args: argparse.Namespace
-) -> dict[Trial, Report]:
+def _replay_all(trials: Sequence[Trial], args: argparse.Namespace) -> Reports:
     cancel, reports = threading.Event(), {}
     with ThreadPoolExecutor(args.parallel) as pool:
         try:
@@ -78,42 +77,54 @@ def _replay_all(
     return reports
 
 
-def print_table(
-    live: Mapping[Trial, Report], simulated: Mapping[Trial, Report]
-) -> bool:
-    """Returns whether every mean is within the target."""
+def _print_table(live: Reports, delayed: Reports, prompt: Reports) -> bool:
     groups: dict[tuple[Path, str], list[Trial]] = {}
-    for trial in simulated:
-        if live[trial]["jobs"] != simulated[trial]["jobs"]:
-            raise ClusterError(f"{trial.name}: the simulator ran other jobs")
+    for trial in prompt:
         groups.setdefault((trial.workload, trial.policy), []).append(trial)
-    print("| Workload | Policy | Figure | Live | Simulated | Off by | Single runs |")
-    print("|---" * 7 + "|")
+    print(
+        "| Workload | Policy | Figure | Live | Simulated | Off by | Single runs"
+        " | With no start delay |\n" + "|---" * 8 + "|"
+    )
     met = True
     for (workload, policy), trials in groups.items():
         for key, label in FIGURES.items():
-            real, model = (fmean(r[t][key] for t in trials) for r in (live, simulated))
-            each = [simulated[t][key] / live[t][key] - 1 for t in trials]
+            real, model, bare = (
+                fmean(reports[trial][key] for trial in trials)
+                for reports in (live, delayed, prompt)
+            )
+            each = [delayed[trial][key] / live[trial][key] - 1 for trial in trials]
             off = model / real - 1
             met &= abs(off) <= TARGET
             print(
-                f"| `{workload.stem}` | `{policy}` | {label} | {real:.1f} s"
-                f" | {model:.1f} s | {off:+.1%}{', missed' * (abs(off) > TARGET)}"
-                f" | {min(each):+.0%} to {max(each):+.0%} |"
+                f"| `{workload.stem}` | `{policy}` | {label} | {real:.0f} s"
+                f" | {model:.0f} s | {off:+.1%}{', missed' * (abs(off) > TARGET)}"
+                f" | {min(each):+.0%} to {max(each):+.0%} | {bare / real - 1:+.1%} |"
             )
     return met
 
 
+def compare(live: Reports, prompt: Reports, folder: Path | None = None) -> bool:
+    """prompt has the simulations with no start delay. Returns whether those with
+    the measured one are within the target."""
+    times_sec = [s for t in prompt for s in t.launch_times_sec(live[t], prompt[t])]
+    delay_sec = max(fmean(times_sec or [0]), 0)
+    print(f"Launching and ending a job took {delay_sec:.2f} s on average.\n")
+    delayed = {trial: trial.simulate(delay_sec) for trial in prompt}
+    for trial, report in delayed.items():
+        _keep(folder, f"{trial.name}-simulated", report)
+    return _print_table(live, delayed, prompt)
+
+
 def _benchmark(args: argparse.Namespace) -> int:
-    simulated = {
-        (trial := Trial(workload.resolve(), policy, seed)): trial.simulate()
+    trials = [
+        Trial(workload.resolve(), policy, seed)
         for seed in range(args.first_seed, args.first_seed + args.seeds)
         for workload in args.workloads
         for policy in POLICIES
-    }
-    for trial, report in simulated.items():
-        _keep(args.output, f"{trial.name}-simulated", report)
-    return 0 if print_table(_replay_all(list(simulated), args), simulated) else 1
+    ]
+    # First, so that a bad file is found before any cluster starts.
+    prompt = {trial: trial.simulate() for trial in trials}
+    return 0 if compare(_replay_all(trials, args), prompt, args.output) else 1
 
 
 def main() -> int:

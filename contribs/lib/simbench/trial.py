@@ -55,23 +55,39 @@ class Trial:
         words += ["--nodes", self.workload.with_suffix(".json")]
         return [*map(str, words), f"--seed={self.seed}"]
 
-    def _spec(self) -> Spec:
-        nodes = [
+    def _nodes(self) -> list[Node]:
+        given = json.loads(self.workload.with_suffix(".json").read_text())
+        return [
             Node(
                 node["name"],
                 cpus=node.get("slots", 1),
                 memory_mb=node.get("memory_mb", 1_000_000),
                 speed=node["speed"],
             )
-            for node in json.loads(self.workload.with_suffix(".json").read_text())[
-                "nodes"
-            ]
+            for node in given["nodes"]
         ]
-        spec = Spec(nodes=nodes, slurm_conf=FAST_SETTINGS)
+
+    def _spec(self) -> Spec:
+        spec = Spec(nodes=self._nodes(), slurm_conf=FAST_SETTINGS)
         return spec.stock() if self.policy == "stock" else spec
 
-    def simulate(self) -> Report:
-        command = [*self._command("simulate"), f"--policy={self.policy}"]
+    def launch_times_sec(self, live: Report, simulated: Report) -> list[float]:
+        """How much longer than its sleep each live job on one node took. The work
+        comes from a simulation with no start delay."""
+        if live["jobs"] != simulated["jobs"]:
+            raise ClusterError(f"{self.name}: the simulator ran other jobs")
+        speeds = {node.name: node.speed for node in self._nodes()}
+        times_sec = []
+        for real, model in zip(live["runs"], simulated["runs"], strict=True):
+            if speed := speeds.get(real["nodes"]):
+                slowest = min(speeds[name] for name in model["nodes"])
+                work_sec = (model["end"] - model["start"]) * slowest
+                times_sec.append(real["end"] - real["start"] - work_sec / speed)
+        return times_sec
+
+    def simulate(self, start_delay_sec: float = 0) -> Report:
+        command = [*self._command("simulate"), f"--policy={self.policy}", "--runs"]
+        command.append(f"--start-delay={start_delay_sec:.2f}")
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         return _report(done.stdout, done.stderr, done.returncode)
 

@@ -4,36 +4,11 @@
  * its own queue in order.
  */
 
-#include "core/solver/random.h"
-#include "sim/state.h"
+#include "sim/local.h"
 
-/* How many other nodes a sender or a receiver asks. */
-#define POLL_LIMIT 3
 /* Idle receivers ask again, ever less often while that is in vain. */
 #define POLL_EVERY_SEC 2.0
 #define POLLERS_AT_ONCE 64
-
-typedef struct {
-	uint32_t job, next;
-	float work_sec; /* as estimated */
-} entry_t;
-
-typedef struct {
-	uint32_t first, last; /* tasks that wait */
-	uint32_t tasks;	      /* sent here and not ended */
-	uint64_t cpus;	      /* theirs */
-	double cpu_work_sec;  /* their estimates x CPUs */
-	bool is_due;
-} line_t;
-
-struct sim_local {
-	entry_t *entries; /* by task */
-	line_t *lines;
-	uint32_t *due, due_count; /* nodes that may be able to start one */
-	uint64_t waiting, ended;
-	double ended_work_sec, poll_sec;
-	uint32_t next_poller;
-};
 
 void sim_local_open(sim_t *sim)
 {
@@ -60,22 +35,6 @@ void sim_local_close(sim_t *sim)
 	free(sim->local->lines);
 	free(sim->local->due);
 	free(sim->local);
-}
-
-static bool holds(sim_free_t free, const lb_workload_job_t *job)
-{
-	sim_shape_t shape = sim_shape(job);
-
-	return sim_usable(&shape, free) >= job->cpus;
-}
-
-bool sim_could_hold(const sim_t *sim, uint32_t i, const lb_workload_job_t *job)
-{
-	const lb_fleet_node_t *node = &sim->fleet->nodes[i];
-
-	return job->cpus <= node->cpus &&
-	       (job->memory_mb == 0 ||
-		holds((sim_free_t){floor(node->memory_mb), node->cpus}, job));
 }
 
 static void count(sim_t *sim, uint32_t i, uint32_t task, int sign)
@@ -118,7 +77,7 @@ static void serve(sim_t *sim, uint32_t i)
 	while (line->first != SIM_NONE && !sim->failed) {
 		uint32_t task = line->first, j = local->entries[task].job;
 
-		if (!holds(sim->free[i], sim_job(sim, j)))
+		if (!sim_holds(sim->free[i], sim_job(sim, j)))
 			return;
 		line->first = local->entries[task].next;
 		local->waiting--;
@@ -126,100 +85,6 @@ static void serve(sim_t *sim, uint32_t i)
 		sim->chosen_count = 1;
 		sim_start_task(sim, j, task);
 	}
-}
-
-/* A node knows its own load, and applies the CPU rule to it. */
-static bool is_light(const sim_t *sim, uint32_t i, const lb_workload_job_t *job)
-{
-	return sim->local->lines[i].cpus + job->cpus <=
-		       lb_allowed_cpus(&sim->rules.cpu,
-				       sim->fleet->nodes[i].cpus,
-				       sim_busy(&sim->nodes[i])) &&
-	       holds(sim->free[i], job);
-}
-
-static uint32_t any_node(sim_t *sim, const lb_workload_job_t *job)
-{
-	uint32_t i;
-
-	do
-		i = lb_random_below(&sim->random, sim->fleet->count);
-	while (!sim_could_hold(sim, i, job));
-	return i;
-}
-
-static uint32_t other_node(sim_t *sim, uint32_t i)
-{
-	return (i + 1 + lb_random_below(&sim->random, sim->fleet->count - 1)) %
-	       sim->fleet->count;
-}
-
-static uint32_t from_home(sim_t *sim, const lb_workload_job_t *job)
-{
-	uint32_t home =
-		job->home != LB_NO_NODE && sim_could_hold(sim, job->home, job)
-			? job->home
-			: any_node(sim, job);
-
-	if (sim->policy->method != LB_SIM_SENDER || is_light(sim, home, job))
-		return home;
-	for (int poll = 0; poll < POLL_LIMIT; poll++) {
-		uint32_t other = other_node(sim, home);
-
-		if (is_light(sim, other, job))
-			return other;
-	}
-	return home;
-}
-
-/* The heuristic's best node, however many jobs it has. */
-static uint32_t best_node(sim_t *sim, uint32_t j)
-{
-	lb_query_t query = sim_query(sim, j);
-	uint32_t best = SIM_NONE;
-	lb_rank_t least = {0};
-
-	if (query.heuristic == LB_HEURISTIC_RANDOM)
-		return any_node(sim, sim_job(sim, j));
-	if (!query.heuristic)
-		query.heuristic = LB_HEURISTIC_CPU;
-	for (uint32_t i = 0; i < sim->fleet->count; i++) {
-		lb_rank_t rank;
-
-		if (!sim_could_hold(sim, i, sim_job(sim, j)))
-			continue;
-		rank = lb_node_rank(lb_table_node(sim->table, i), &query);
-		rank.tier = 0;
-		rank.used = (float) sim->local->lines[i].cpus /
-			    (float) sim->fleet->nodes[i].cpus;
-		if (best == SIM_NONE || lb_compare_ranks(&rank, &least) < 0) {
-			best = i;
-			least = rank;
-		}
-	}
-	return best;
-}
-
-/* The fewest tasks for its speed x CPUs; among equals, the greatest such. */
-static uint32_t least_connected(const sim_t *sim, const lb_workload_job_t *job)
-{
-	double best_tasks = 1, best_weight = 0;
-	uint32_t best = 0;
-
-	for (uint32_t i = 0; i < sim->fleet->count; i++) {
-		double weight =
-			sim->fleet->nodes[i].speed * sim->fleet->nodes[i].cpus;
-		double tasks = sim->local->lines[i].tasks;
-		double more = tasks * best_weight - best_tasks * weight;
-
-		if ((more < 0 || (more == 0 && weight > best_weight)) &&
-		    sim_could_hold(sim, i, job)) {
-			best = i;
-			best_tasks = tasks;
-			best_weight = weight;
-		}
-	}
-	return best;
 }
 
 static void send_batch(sim_t *sim, uint32_t j)
@@ -279,9 +144,7 @@ bool sim_local_add(sim_t *sim, uint32_t j)
 					 : usual_sec);
 		if (method == LB_SIM_LTGA)
 			continue;
-		i = method == LB_SIM_BLOCKING ? best_node(sim, j)
-		    : method == LB_SIM_WLCA   ? least_connected(sim, job)
-					      : from_home(sim, job);
+		i = sim_route(sim, j);
 		send(sim, i, t);
 		/* The next task's ranking must see this start. */
 		if (method == LB_SIM_BLOCKING)
@@ -302,11 +165,12 @@ static bool receive(sim_t *sim, uint32_t i)
 	     poll < POLL_LIMIT && local->waiting && sim->free[i].cpus &&
 	     local->lines[i].first == SIM_NONE;
 	     poll++) {
-		uint32_t other = other_node(sim, i),
+		uint32_t other = sim_other_node(sim, i),
 			 task = local->lines[other].first;
 
 		if (task == SIM_NONE || local->lines[other].is_due ||
-		    !is_light(sim, i, sim_job(sim, local->entries[task].job)))
+		    !sim_is_light(sim, i,
+				  sim_job(sim, local->entries[task].job)))
 			continue;
 		local->lines[other].first = local->entries[task].next;
 		count(sim, other, task, -1);

@@ -4,42 +4,13 @@
  * arrays cannot change its plan.
  */
 
-#include "core/planner/follow.h"
-#include "core/planner/planner.h"
+#include "sim/plans.h"
+
 #include "core/policy/room.h"
 #include "core/solver/random.h"
-#include "sim/state.h"
 
 /* A plan that has a task for a free node lasts for this share of its tasks. */
 #define PLAN_LIFE_SHARE 0.125
-/* While an array declines, reviews come after this share of its wait. */
-#define REVIEW_SHARE 0.1
-
-struct sim_array {
-	lb_array_t *array;
-	lb_estimates_t estimates;
-	lb_dispatch_t *dispatch;
-	uint64_t estimated_in, planned_in; /* which round */
-	uint32_t starts_left;		   /* before the plan is remade */
-	double declining_since_sec;
-};
-
-struct sim_plans {
-	lb_host_t *hosts;
-	uint32_t *nodes;
-	/* Of this round: it lasts until a pass ends or a job starts unplanned.
-	 */
-	lb_cluster_t *cluster;
-	uint64_t round;
-	uint32_t planned_in_pass, waiting_arrays;
-};
-
-/* For lb_waits_fn. */
-typedef struct {
-	const sim_t *sim;
-	uint32_t first_task;
-} tasks_t;
-
 void sim_plans_open(sim_t *sim)
 {
 	if (sim->policy->method != LB_SIM_PLANNED ||
@@ -49,6 +20,9 @@ void sim_plans_open(sim_t *sim)
 		sim_alloc(sim, sim->fleet->count, sizeof(lb_host_t));
 	sim->plans->nodes = sim_alloc(sim, sim->fleet->count, sizeof(uint32_t));
 	sim->plans->round = 1;
+	for (uint32_t i = 0; i < sim->fleet->count; i++)
+		sim->plans->top_speed =
+			fmax(sim->plans->top_speed, sim->fleet->nodes[i].speed);
 }
 
 static void drop(sim_job_t *job)
@@ -74,7 +48,7 @@ void sim_plans_close(sim_t *sim)
 	free(sim->plans);
 }
 
-static bool is_planned(const sim_t *sim, const lb_workload_job_t *job)
+bool sim_is_planned(const sim_t *sim, const lb_workload_job_t *job)
 {
 	bool hinted = job->tells_work || job->tells_pairs;
 
@@ -85,7 +59,7 @@ static bool is_planned(const sim_t *sim, const lb_workload_job_t *job)
 
 void sim_plans_add(sim_t *sim, uint32_t job)
 {
-	sim->plans->waiting_arrays += is_planned(sim, sim_job(sim, job));
+	sim->plans->waiting_arrays += sim_is_planned(sim, sim_job(sim, job));
 }
 
 bool sim_plans_any(const sim_t *sim)
@@ -94,7 +68,7 @@ bool sim_plans_any(const sim_t *sim)
 }
 
 /* Tasks go by their positions, which ascend as their indices do. */
-static lb_array_t *read_hints(sim_t *sim, const lb_workload_job_t *job)
+lb_array_t *sim_read_hints(sim_t *sim, const lb_workload_job_t *job)
 {
 	const lb_pair_t *pairs = sim->workload->pairs.items;
 	uint32_t *indices = sim_alloc(sim, job->task_count, sizeof(*indices));
@@ -192,7 +166,7 @@ static void begin_round(sim_t *sim)
 		hold(sim, &sim->runs[sim->limits[l].run]);
 }
 
-static void end_round(struct sim_plans *plans)
+void sim_end_round(struct sim_plans *plans)
 {
 	lb_cluster_free(plans->cluster);
 	plans->cluster = NULL;
@@ -201,11 +175,11 @@ static void end_round(struct sim_plans *plans)
 
 void sim_plans_end_pass(sim_t *sim)
 {
-	end_round(sim->plans);
+	sim_end_round(sim->plans);
 	sim->plans->planned_in_pass = 0;
 }
 
-static void plan(sim_t *sim, uint32_t j, const lb_query_t *query)
+void sim_plan(sim_t *sim, uint32_t j, const lb_query_t *query)
 {
 	const lb_workload_job_t *job = sim_job(sim, j);
 	sim_array_t *tracked = sim->jobs[j].array;
@@ -250,99 +224,12 @@ static void plan(sim_t *sim, uint32_t j, const lb_query_t *query)
 	plans->planned_in_pass++;
 }
 
-static bool waits(const void *arg, uint32_t position)
+double sim_speed_of(const sim_t *sim, uint32_t node)
 {
-	const tasks_t *tasks = arg;
+	lb_host_t host = {0};
 
-	return sim_waits(tasks->sim, tasks->first_task + position);
-}
-
-static bool try_wanted_nodes(sim_t *sim, uint32_t j, const lb_query_t *query)
-{
-	lb_dispatch_t *dispatch = sim->jobs[j].array->dispatch;
-	tasks_t tasks = {sim, sim_job(sim, j)->first_task};
-	sim_shape_t shape = sim_shape(sim_job(sim, j));
-
-	for (uint32_t q = 0; q < dispatch->queue_count; q++) {
-		lb_queue_t *queue = &dispatch->queues[q];
-
-		if (lb_queue_wanted(dispatch, queue, waits, &tasks) &&
-		    sim_add_option(sim, &shape, query,
-				   (sim_option_t){.node = queue->node}, 0))
-			return sim_choose(sim, &shape, 1);
-	}
-	return false;
-}
-
-/* Later jobs get the declined nodes at once, but not those that it wants. */
-static sim_verdict_t decline(sim_t *sim, sim_array_t *tracked)
-{
-	const lb_dispatch_t *dispatch = tracked->dispatch;
-
-	for (uint32_t q = 0; q < dispatch->queue_count; q++)
-		if (dispatch->queues[q].first < dispatch->queues[q].end)
-			sim->barred[dispatch->queues[q].node] |= SIM_WANTED;
-	tracked->declining_since_sec =
-		fmin(tracked->declining_since_sec, sim->now_sec);
-	sim_alarm(sim, SIM_WAKE,
-		  sim->now_sec +
-			  fmax(REVIEW_SHARE * (sim->now_sec -
-					       tracked->declining_since_sec),
-			       LB_REVIEW_EVERY_SEC));
-	return SIM_PASSED;
-}
-
-static sim_verdict_t follow(sim_t *sim, uint32_t j)
-{
-	sim_array_t *tracked = sim->jobs[j].array;
-	sim_shape_t shape = sim_shape(sim_job(sim, j));
-	lb_query_t query = sim_query(sim, j);
-
-	query.cap = LB_CAP_AVOIDABLE;
-	if ((tracked->starts_left ||
-	     tracked->planned_in == sim->plans->round) &&
-	    try_wanted_nodes(sim, j, &query))
-		return SIM_PLACED;
-	if (!sim_list_options(sim, &shape, sim->free, NULL))
-		return SIM_NO_ROOM;
-	/* Its own starts have changed the cluster since. */
-	if (tracked->planned_in == sim->plans->round)
-		end_round(sim->plans);
-	plan(sim, j, &query);
-	if (sim->failed)
-		return SIM_NO_ROOM;
-	if (try_wanted_nodes(sim, j, &query))
-		return SIM_PLACED;
-	if (tracked->dispatch->strict)
-		return decline(sim, tracked);
-	end_round(sim->plans);
-	return sim_place(sim, j, sim_speeds_differ(sim), false);
-}
-
-sim_verdict_t sim_gate(sim_t *sim, uint32_t j, uint32_t *task)
-{
-	const lb_workload_job_t *job = sim_job(sim, j);
-	sim_job_t *state = &sim->jobs[j];
-	tasks_t tasks = {sim, job->first_task};
-	sim_verdict_t verdict;
-	uint32_t position;
-
-	if (!is_planned(sim, job) ||
-	    (!state->array &&
-	     sim->plans->planned_in_pass >= LB_MAX_PLANNED_ARRAYS))
-		return sim_place(sim, j, sim_speeds_differ(sim), false);
-	if (!state->array) {
-		if (!(state->array = sim_alloc(sim, 0, sizeof(sim_array_t))))
-			return SIM_NO_ROOM;
-		state->array->array = read_hints(sim, job);
-		state->array->declining_since_sec = INFINITY;
-	}
-	verdict = sim->failed ? SIM_NO_ROOM : follow(sim, j);
-	if (verdict == SIM_PLACED &&
-	    lb_task_for_node(state->array->dispatch, sim->chosen->node, waits,
-			     &tasks, &position))
-		*task = job->first_task + position;
-	return verdict;
+	lb_host_under_load(&host, lb_table_node(sim->table, node), &sim->rules);
+	return host.speed;
 }
 
 void sim_plans_note_start(sim_t *sim, const sim_run_t *run)
@@ -350,18 +237,16 @@ void sim_plans_note_start(sim_t *sim, const sim_run_t *run)
 	const lb_workload_job_t *job = sim_job(sim, run->job);
 	sim_array_t *tracked = sim->jobs[run->job].array;
 	uint32_t node = sim_parts(sim, run)->node;
-	lb_host_t host = {0};
 
 	if (!tracked || tracked->planned_in != sim->plans->round)
-		end_round(sim->plans);
-	if (!sim->jobs[run->job].waiting && is_planned(sim, job))
+		sim_end_round(sim->plans);
+	if (!sim->jobs[run->job].waiting && sim_is_planned(sim, job))
 		sim->plans->waiting_arrays--;
 	if (!tracked)
 		return;
-	lb_host_under_load(&host, lb_table_node(sim->table, node), &sim->rules);
 	lb_array_start(tracked->array,
 		       &tracked->array->tasks[run->task - job->first_task],
-		       node, host.speed, sim->now_sec);
+		       node, sim_speed_of(sim, node), sim->now_sec);
 	tracked->starts_left -= tracked->starts_left > 0;
 	tracked->declining_since_sec = INFINITY;
 }

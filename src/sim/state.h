@@ -286,7 +286,7 @@ lb_query_t sim_query(sim_t *sim, uint32_t job);
 sim_verdict_t sim_place(sim_t *sim, uint32_t job, bool fastest_first,
 			bool no_delay);
 
-/* plans.c: sched/lbhoa's plans, and the gate that enforces them. */
+/* plans.c, gate.c: sched/lbhoa's plans, and the gate that enforces them. */
 void sim_plans_open(sim_t *sim);
 void sim_plans_close(sim_t *sim);
 void sim_plans_add(sim_t *sim, uint32_t job);

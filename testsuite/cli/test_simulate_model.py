@@ -189,3 +189,10 @@ def test_every_policy_runs_each_job_once_within_the_nodes(simulate, seed):
                 if other["start"] <= run["start"] < other["end"]:
                     held.update(other["nodes"])
             assert max(held.values()) <= 4, policy["policy"]
+
+
+def test_large_array_keeps_its_last_tasks_off_slow_nodes(simulate):
+    text = "NodeName=slow CPUs=8\nNodeName=fast CPUs=120 Speed=10\n"
+    report = simulate(text + "Job=j Tasks=1900 Work=1000 Hints=no", "stock,lbhoa")
+    # The slow node has time for one round. A second would end after the fast one.
+    assert [p["makespan"] for p in report["policies"]] == [2000, 1600]

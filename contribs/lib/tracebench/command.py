@@ -38,6 +38,7 @@ def _arguments() -> argparse.Namespace:
         "--loads", type=float, nargs="+", default=[0.6, 1.2], help="shares of capacity"
     )
     part.add_argument("--policies", nargs="+", default=["stock", "lbhoa"])
+    part.add_argument("--tasks", type=int, default=0, help="in arrays of so many")
     args = parser.parse_args()
     if args.part == "scale" and min(args.nodes, *args.jobs, *args.loads) <= 0:
         parser.error("--jobs, --nodes and --loads must be above 0")
@@ -59,7 +60,8 @@ def _benchmark(args: argparse.Namespace) -> int:
             traces.HEAD, traces.rows(args.data, layouts, args.least_jobs)
         )
     return _print_table(
-        scale.HEAD, scale.rows(args.jobs, args.nodes, args.loads, args.policies)
+        scale.HEAD,
+        scale.rows(args.jobs, args.nodes, args.loads, args.policies, args.tasks),
     )
 
 

@@ -34,15 +34,30 @@ def _write_trace(path: Path, jobs: int, nodes: int, load: float) -> None:
             )
 
 
+def _write_arrays(path: Path, jobs: int, nodes: int, load: float, tasks: int) -> None:
+    gap_sec = tasks * MEAN_WORK_SEC / (nodes * SLOTS * fmean(SPEEDS)) / load
+    path.write_text(
+        f"Job=j Count={max(jobs // tasks, 1)} Gap=exp({gap_sec}) Tasks={tasks}"
+        f" Work=exp({MEAN_WORK_SEC}) LimitSec={30 * MEAN_WORK_SEC} Hints=no\n"
+    )
+
+
 def rows(
-    sizes: Sequence[int], nodes: int, loads: Sequence[float], policies: Sequence[str]
+    sizes: Sequence[int],
+    nodes: int,
+    loads: Sequence[float],
+    policies: Sequence[str],
+    tasks: int,
 ) -> Iterator[list[str]]:
     speeds = [SPEEDS[i % len(SPEEDS)] for i in range(nodes)]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "made-up.swf")
+        path = Path(folder, "made-up")
         for load in loads:
             for jobs in sizes:
-                _write_trace(path, jobs, nodes, load)
+                if tasks > 0:
+                    _write_arrays(path, jobs, nodes, load, tasks)
+                else:
+                    _write_trace(path, jobs, nodes, load)
                 for policy in policies:
                     run = simulate(path, speeds, f"--policy={policy}")
                     yield [

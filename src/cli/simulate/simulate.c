@@ -95,7 +95,7 @@ static int simulate(lb_simulation_t *s)
 
 	if (load(s, &err))
 		return lb_cli_fail("%s", err.text);
-	if (!s->fleet.count)
+	if (!s->fleet.count && s->workload.jobs.count)
 		return lb_cli_usage(
 			"lbhoa simulate",
 			"expected --nodes, with JSON or a slurm.conf");

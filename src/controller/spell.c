@@ -2,11 +2,14 @@
 
 #include "controller/spell.h"
 
+#include <unistd.h>
+
 #include "system/clock.h"
 
 #pragma weak node_record_count
 
 #define SPELL_SEC 0.0015
+#define WAKE_USEC 100
 
 lb_spell_t lb_spell_begin(slurmctld_lock_t locks)
 {
@@ -20,10 +23,23 @@ void lb_spell_resume(lb_spell_t *spell)
 	spell->until_sec = lb_now_sec() + SPELL_SEC;
 }
 
+/*
+ * glibc hands a lock to a waiting writer after readers, but after a writer only
+ * wakes it: one that locks again at once goes first.
+ */
+static void _let_writers_wake(slurmctld_lock_t locks)
+{
+	if (locks.conf == WRITE_LOCK || locks.job == WRITE_LOCK ||
+	    locks.node == WRITE_LOCK || locks.part == WRITE_LOCK ||
+	    locks.fed == WRITE_LOCK)
+		usleep(WAKE_USEC);
+}
+
 bool lb_spell_yield(lb_spell_t *spell)
 {
 	if (lb_now_sec() > spell->until_sec) {
 		lb_spell_end(spell);
+		_let_writers_wake(spell->locks);
 		lb_spell_resume(spell);
 	}
 	if (node_record_count != spell->node_count)

@@ -272,6 +272,46 @@ START_TEST(each_application_has_its_own_speeds)
 }
 END_TEST
 
+static void run_as(uint64_t user, uint32_t count)
+{
+	lb_past_t *runs =
+		run_array(user, log_normal(work, count, 100, 0.1), count);
+
+	for (uint32_t k = 0; k < count; k++)
+		runs[k].user = user;
+}
+
+START_TEST(jobs_that_quit_early_on_a_node_do_not_draw_all_others_there)
+{
+	begin(_i, 3 + _i % 5, 1 + _i % 3);
+	world.speeds[1] = _i % 2 ? 100 : 20;
+	run_as(1, 600);
+	learn();
+	for (uint32_t n = 0; n < world.node_count; n++)
+		ck_assert_double_lt(speed_for(2, 1) / speed_for(2, n), 6);
+}
+END_TEST
+
+START_TEST(a_used_node_becomes_faster_only_on_a_second_users_word)
+{
+	double gain = _i % 2 ? 3 : 50;
+
+	begin(_i, 3 + _i % 5, 2);
+	run_as(2, 100);
+	run_as(3, 100);
+	world.speeds[1] = gain;
+	run_as(1, 600);
+	assert_near(learn()[1].speed, 1, 0.01);
+	assert_near(speed_for(2, 1), 1, 0.01);
+	assert_near(speed_for(1, 1) / speed_for(1, 0), gain, 0.3);
+
+	world.speeds[1] = _i % 2 ? gain : 1;
+	run_as(2, 100);
+	assert_near(learn()[1].speed, world.speeds[1], _i % 2 ? 0.4 : 0.1);
+	ck_assert(!world.paces.nodes[1].slow);
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("all");
@@ -304,5 +344,12 @@ int main(void)
 		cases, what_the_agent_has_noticed_is_not_counted_twice, 0, 3);
 	tcase_add_loop_test(cases, each_application_has_its_own_speeds, 0,
 			    SEEDS);
+	tcase_add_loop_test(
+		cases,
+		jobs_that_quit_early_on_a_node_do_not_draw_all_others_there, 0,
+		SEEDS);
+	tcase_add_loop_test(
+		cases, a_used_node_becomes_faster_only_on_a_second_users_word,
+		0, SEEDS);
 	return run_suite("paces", cases);
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/learn/affinity.h"
+#include "core/learn/ceiling.h"
 #include "core/learn/median.h"
 
 #define LEAST_RUNS 3
@@ -194,8 +195,12 @@ int lb_paces_learn(lb_paces_t *paces, const lb_past_t *runs, size_t run_count,
 	for (size_t r = 0; r < run_count; r++)
 		lb_paces_note_share(paces, &runs[r]);
 	rc = lb_trials_gather(&trials, runs, run_count) ||
-	     lb_eras_find(&eras, &trials, machines) ||
-	     _conclude(&(judge_t){paces, &eras, machines, now_sec}, &trials);
+	     lb_eras_find(&eras, &trials, machines);
+	if (!rc) {
+		lb_limit_gains(&eras, &trials);
+		rc = _conclude(&(judge_t){paces, &eras, machines, now_sec},
+			       &trials) != 0;
+	}
 	lb_eras_clear(&eras);
 	lb_trials_clear(&trials);
 	return -rc;

@@ -100,3 +100,11 @@ def test_fidelity_finds_the_delay_and_misses_beyond_a_tenth(capsys, factor, met)
     live[trials[0]]["jobs"] -= 1
     with pytest.raises(ClusterError, match="other jobs"):
         compare(live, prompt)
+
+
+def test_a_simulation_that_fails_ends_the_experiments(lbhoa, tmp_path):
+    (tmp_path / "lbhoa.conf").write_text("MaxLoadDelay=soon\n")
+    words = "--lbhoa", lbhoa("--version").args[0], "--conf", tmp_path / "lbhoa.conf"
+    done = subprocess.run([PAPERS, *words], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "seed 1" in done.stderr and "MaxLoadDelay" in done.stderr

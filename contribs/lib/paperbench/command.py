@@ -44,6 +44,7 @@ def _arguments() -> argparse.Namespace:
         metavar="FILE",
         help="the command (default: the one from contribs/build)",
     )
+    parser.add_argument("--conf", metavar="FILE", help="an lbhoa.conf to simulate with")
     parser.add_argument("--json", action="store_true", help="print JSON")
     args = parser.parse_args()
     for name in args.experiments:
@@ -55,7 +56,7 @@ def _arguments() -> argparse.Namespace:
 
 
 def _test(
-    claims: Sequence[Claim], command: Path, seeds: Sequence[int]
+    claims: Sequence[Claim], command: Sequence[str], seeds: Sequence[int]
 ) -> list[Finding]:
     policies: dict[str, set[str]] = {}
     for claim in claims:
@@ -72,9 +73,12 @@ def _test(
 
 def _benchmark(args: argparse.Namespace) -> int:
     seeds = range(args.first_seed, args.first_seed + args.seeds)
+    command = [str(args.lbhoa), "simulate"]
+    if args.conf:
+        command.append(f"--conf={args.conf}")
     results = {}
     for name in args.experiments or EXPERIMENTS:
-        findings = _test(EXPERIMENTS[name].claims, args.lbhoa, seeds)
+        findings = _test(EXPERIMENTS[name].claims, command, seeds)
         results[name] = [report.as_json(finding) for finding in findings]
         if not args.json:
             print(report.markdown(EXPERIMENTS[name].title, findings) + "\n", flush=True)

@@ -34,10 +34,11 @@ class Finding:
 
 
 def simulate(
-    command: Path, workload: str, policies: Sequence[str], seeds: Sequence[int]
+    command: Sequence[str], workload: str, policies: Sequence[str], seeds: Sequence[int]
 ) -> Samples:
+    """command is `lbhoa simulate`, with any options."""
     samples: dict[tuple[str, Figure], list[float]] = {}
-    words = [str(command), "simulate", str(WORKLOADS / f"{workload}.jobs"), "--json"]
+    words = [*command, str(WORKLOADS / f"{workload}.jobs"), "--json"]
     for seed in seeds:
         done = subprocess.run(
             [*words, f"--policy={','.join(policies)}", f"--seed={seed}"],

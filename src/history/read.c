@@ -159,6 +159,59 @@ static void _renumber(lb_past_t *runs, size_t count)
 	qsort(runs, count, sizeof(*runs), _compare_ends);
 }
 
+typedef struct {
+	lb_store_t *store;
+	const lb_machines_t *fleet;
+	const lb_run_filter_t *filter;
+	lb_vector_t *runs;
+	lb_vector_t places;
+	uint32_t
+		*counts; /* of the runs taken, for each of the filter's users */
+} reading_t;
+
+static void _take_rows(reading_t *reading, sqlite3_stmt *row)
+{
+	const lb_run_filter_t *filter = reading->filter;
+	lb_store_t *store = reading->store;
+
+	while (lb_sql_next(store, row)) {
+		const lb_user_t *user =
+			_find(sqlite3_column_int64(row, 0), filter->users,
+			      filter->user_count, sizeof(*user));
+		uint32_t node = _node(store, reading->fleet, &reading->places,
+				      sqlite3_column_int64(row, 5));
+		lb_past_t *run;
+
+		if (user &&
+		    (run = lb_sql_grow(store, reading->runs, sizeof(*run)))) {
+			*run = _past(row, user, node);
+			reading->counts[user - filter->users]++;
+		}
+	}
+}
+
+/* So that one user's flood does not hide what the others have run. */
+static void _take_older_rows(reading_t *reading)
+{
+	const lb_run_filter_t *filter = reading->filter;
+	const lb_past_t *runs = reading->runs->items;
+	double before_sec = runs[reading->runs->count - 1].end_sec;
+	uint32_t least = filter->most / 2 / filter->user_count;
+
+	for (size_t u = 0; u < filter->user_count; u++)
+		if (reading->counts[u] < least)
+			_take_rows(
+				reading,
+				lb_sql_query(
+					reading->store,
+					SELECT_RUNS " AND user = ?3"
+						    " AND end_sec < ?4" LATEST,
+					WITH(TEXT(filter->name),
+					     WHOLE(least - reading->counts[u]),
+					     WHOLE(filter->users[u].id),
+					     REAL(before_sec))));
+}
+
 int lb_store_runs(lb_store_t *store, const lb_machines_t *fleet,
 		  const lb_run_filter_t *filter, lb_vector_t *runs,
 		  lb_error_t *err)
@@ -167,24 +220,24 @@ int lb_store_runs(lb_store_t *store, const lb_machines_t *fleet,
 	const lb_sql_value_t *values =
 		WITH(TEXT(filter->name), WHOLE(filter->most),
 		     WHOLE(one ? filter->users->id : 0));
-	sqlite3_stmt *row = lb_sql_query(
-		store,
-		one ? SELECT_RUNS " AND user = ?3" LATEST : SELECT_RUNS LATEST,
-		values);
-	lb_vector_t places = {0};
+	reading_t reading = {
+		.store = store,
+		.fleet = fleet,
+		.filter = filter,
+		.runs = runs,
+		.counts = calloc(filter->user_count + 1, sizeof(uint32_t))};
 
-	while (lb_sql_next(store, row)) {
-		const lb_user_t *user =
-			_find(sqlite3_column_int64(row, 0), filter->users,
-			      filter->user_count, sizeof(*user));
-		uint32_t node = _node(store, fleet, &places,
-				      sqlite3_column_int64(row, 5));
-		lb_past_t *run;
-
-		if (user && (run = lb_sql_grow(store, runs, sizeof(*run))))
-			*run = _past(row, user, node);
-	}
-	free(places.items);
+	if (!reading.counts)
+		return lb_fail(err, "out of memory");
+	_take_rows(&reading,
+		   lb_sql_query(store,
+				one ? SELECT_RUNS " AND user = ?3" LATEST
+				    : SELECT_RUNS LATEST,
+				values));
+	if (filter->user_count > 1 && runs->count >= filter->most)
+		_take_older_rows(&reading);
+	free(reading.places.items);
+	free(reading.counts);
 	if (lb_sql_end(store, err))
 		return -1;
 	if (runs->count)

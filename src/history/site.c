@@ -12,8 +12,8 @@
 
 int lb_store_set_limit(lb_store_t *store, uint32_t most_runs, lb_error_t *err)
 {
-	if (lb_sql_whole(store, "SELECT most_runs FROM state", NULL) !=
-	    most_runs) {
+	if (most_runs && lb_sql_whole(store, "SELECT most_runs FROM state",
+				      NULL) != most_runs) {
 		lb_sql_begin(store, 0);
 		lb_sql_do(store, "UPDATE state SET most_runs = ?",
 			  WITH(WHOLE(most_runs)));

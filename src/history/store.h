@@ -75,6 +75,7 @@ int lb_store_forget(lb_store_t *store, const lb_selection_t *selection,
 		    double now_sec, uint64_t *count, lb_error_t *err);
 
 /* Both write only if something is new. Lowering the limit trims at once. */
+/* 0 changes nothing. */
 int lb_store_set_limit(lb_store_t *store, uint32_t most_runs, lb_error_t *err);
 int lb_store_set_fleet(lb_store_t *store, const lb_machines_t *fleet,
 		       lb_error_t *err);
@@ -123,7 +124,9 @@ typedef struct {
 		*users; /* by id; with only one, only that user's runs */
 	size_t user_count;
 	const char *name; /* NULL for any */
-	uint32_t most;	  /* the latest so many */
+	/* The latest so many; and each user's, to an equal part of half that.
+	 */
+	uint32_t most;
 } lb_run_filter_t;
 
 /*

@@ -12,6 +12,7 @@
 
 #include "history/harvest.h"
 #include "history/outside.h"
+#include "formats/config/keys.h"
 #include "history/inquiry.h"
 #include "history/sql.h"
 #include "suite.h"
@@ -291,6 +292,36 @@ START_TEST(a_flood_pushes_out_only_its_own_runs)
 }
 END_TEST
 
+START_TEST(a_flood_hides_nobody_from_the_study_of_speeds)
+{
+	lb_vector_t users = {0}, runs = {0};
+	const lb_past_t *first;
+
+	for (int j = 1; j <= 200; j++)
+		add(entry_of(j, j <= 20 ? "7001" : "7002", EPOCH_SEC + j));
+	ck_assert(!lb_store_users(store, &users, &err));
+	ck_assert(!lb_store_runs(
+		store, &(lb_machines_t){0},
+		&(lb_run_filter_t){users.items, users.count, NULL, 40}, &runs,
+		&err));
+	first = runs.items;
+	ck_assert_uint_eq(runs.count, 50);
+	ck_assert_double_eq(first[0].end_sec, EPOCH_SEC + 11);
+	ck_assert_double_eq(first[10].end_sec, EPOCH_SEC + 161);
+	free(users.items);
+	free(runs.items);
+}
+END_TEST
+
+START_TEST(a_limit_that_is_no_longer_given_stands)
+{
+	ck_assert(!lb_store_set_limit(store, 5000000, &err));
+	ck_assert(!lb_store_set_limit(store, lb_config_defaults.history_jobs,
+				      &err));
+	ck_assert_int_eq(ask("SELECT most_runs FROM state"), 5000000);
+}
+END_TEST
+
 START_TEST(late_figures_complete_a_run)
 {
 	lb_entry_t entry = entry_of(1, "7001", EPOCH_SEC);
@@ -367,6 +398,8 @@ int main(void)
 	tcase_add_test(tests, stubs_are_awaited_for_a_while_and_never_stored);
 	tcase_add_test(tests, what_is_forgotten_does_not_come_back);
 	tcase_add_test(tests, a_flood_pushes_out_only_its_own_runs);
+	tcase_add_test(tests, a_flood_hides_nobody_from_the_study_of_speeds);
+	tcase_add_test(tests, a_limit_that_is_no_longer_given_stands);
 	tcase_add_test(tests, late_figures_complete_a_run);
 	tcase_add_loop_test(tests, a_second_attempt_is_resumed_in_either_order,
 			    0, 2);

@@ -54,7 +54,7 @@ typedef struct {
 	double switch_rate;
 	unsigned learn;
 	char history_file[1001]; /* empty for the default */
-	uint32_t history_jobs;
+	uint32_t history_jobs; /* 0 leaves the history the limit that it has */
 	lb_move_rules_t moves;
 } lb_config_t;
 

@@ -22,7 +22,6 @@ const lb_config_t lb_config_defaults = {
 			  LB_LOAD_ACCOUNTING, LB_LOAD_WEEK},
 			 LB_LOAD_SOURCE_COUNT},
 	.learn = LB_LEARN_WORK | LB_LEARN_SPEED | LB_LEARN_TYPE,
-	.history_jobs = 1000000,
 	.daemon_port = LB_DEFAULT_PORT,
 	.switch_rate = 0.5,
 	.moves = {.above = 0.60,

@@ -25,6 +25,8 @@ void lb_pace_credit(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 	}
 	lb_share_out(accounts, count, passed_sec * LB_ARRAYS_SHARE,
 		     LB_BURST_SEC);
+	for (size_t a = 0; a < tracker->count; a++)
+		tracker->arrays[a].in_debt = tracker->arrays[a].credit_sec < 0;
 	tracker->credited_sec = snapshot->now_sec;
 	tracker->generation = snapshot->news.generation;
 	xfree(accounts);
@@ -47,7 +49,7 @@ bool lb_pace_allows(const lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
 {
 	if (tracked->tried_sec == 0)
 		return true;
-	if (tracked->credit_sec < 0)
+	if (tracked->in_debt)
 		return false;
 	if (snapshot->news.held &&
 	    snapshot->now_sec < tracked->tried_sec + OLD_PLAN_SEC)

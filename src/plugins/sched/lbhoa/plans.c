@@ -120,7 +120,8 @@ static void _read_array(round_t *round, lb_tracked_t *tracked, bool has_room)
 	if (!tracked->read)
 		lb_tracked_read(round->tracker, tracked, round->snapshot,
 				false);
-	_teach(round, tracked);
+	if (tracked->lesson.due_sec == 0)
+		_teach(round, tracked);
 	if (tracked->array || !has_room || !_worth_planning(round, tracked))
 		return;
 	lb_tracked_read(round->tracker, tracked, round->snapshot, true);
@@ -149,13 +150,39 @@ static void _read_hints(round_t *round)
 	}
 }
 
+static int _compare_users(const void *left, const void *right)
+{
+	uint32_t a = (*(lb_tracked_t *const *) left)->uid;
+	uint32_t b = (*(lb_tracked_t *const *) right)->uid;
+
+	return (a > b) - (a < b);
+}
+
+/* User by user, as the tutor holds one user's file at a time. */
+static void _renew_lessons(round_t *round)
+{
+	double deadline_sec = lb_now_sec() + ROUND_STAGE_SEC;
+	lb_tracked_t *pupils[LB_MAX_PLANNED_ARRAYS];
+	size_t count = 0;
+
+	for (size_t a = 0; a < round->tracker->count; a++) {
+		lb_tracked_t *tracked = &round->tracker->arrays[a];
+
+		if (tracked->read && tracked->seen && tracked->seen->nodes)
+			pupils[count++] = tracked;
+	}
+	qsort(pupils, count, sizeof(lb_tracked_t *), _compare_users);
+	for (size_t p = 0; p < count && lb_now_sec() < deadline_sec; p++)
+		_teach(round, pupils[p]);
+}
+
 static void _estimate(round_t *round, lb_tracked_t *tracked)
 {
 	const lb_seen_array_t *seen = tracked->seen;
 	double max_work_sec = INFINITY, since_sec;
 	bool differ;
 
-	if (tracked->credit_sec < 0 && tracked->tried_sec > 0)
+	if (tracked->in_debt && tracked->tried_sec > 0)
 		return;
 	since_sec = lb_cpu_sec();
 	if (seen && seen->nodes && isfinite(seen->time_limit_sec))
@@ -328,7 +355,8 @@ static lb_dispatch_t *_plan_or_keep(round_t *round, lb_tracked_t *tracked)
 	}
 	if (spent_sec > ROUND_STAGE_SEC ||
 	    !lb_pace_allows(tracked, round->snapshot, spent_sec)) {
-		round->plans.unfinished |= tracked->credit_sec >= 0;
+		round->plans.unfinished |=
+			!tracked->in_debt || tracked->tried_sec == 0;
 		tracked->kept = true;
 		return tracked->tried_sec > 0 ? _keep(round, tracked) : NULL;
 	}
@@ -421,6 +449,7 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 	posting->speeds_differ = _speeds_differ(snapshot, NULL);
 
 	since_sec = lb_cpu_sec();
+	_renew_lessons(&round);
 	_read_hints(&round);
 	tracker->charged_sec += lb_cpu_sec() - since_sec;
 	lb_pace_credit(tracker, snapshot);

@@ -34,9 +34,10 @@ typedef struct {
 	bool asked_twice;
 
 	double credit_sec; /* pace.h */
-	double tried_sec;  /* when it was last planned; 0 if that is void */
-	double cost_sec;   /* of that */
-	bool kept;	   /* its last plan stood in the last round */
+	bool in_debt; /* as the round began, before its estimate was paid for */
+	double tried_sec; /* when it was last planned; 0 if that is void */
+	double cost_sec;  /* of that */
+	bool kept;	  /* its last plan stood in the last round */
 
 	char *explained; /* what SystemComment says */
 } lb_tracked_t;

@@ -3,12 +3,13 @@
 
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 from daemon_support import NOBODY
-from plan_support import started, submit_blocked, wait_for_note
+from plan_support import note, started, submit_blocked, wait_for_note
 
 from localcluster import nodes_with_speeds
 from scalebench import large, queues
@@ -64,5 +65,10 @@ def test_a_huge_array_goes_on_between_its_plans():
         huge = queues.array(random.Random(1), 100_000).submit(slurm)
         slurm.set_partition("UP")
         slurm.wait_for(lambda: len(slurm.events("start")) >= 600, 300)
-        assert "lbhoa: plan puts" in slurm.job(huge)["SystemComment"]
+
+        def planned_anew():
+            found = re.search(r"plan puts (\d+)", note(slurm, huge))
+            return found and int(found[1]) <= 100_000 - 600
+
+        slurm.wait_for(planned_anew, 120)
         slurm.check_alive()

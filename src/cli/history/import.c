@@ -36,9 +36,7 @@ static int open_store(importer_t *importer, lb_error_t *err)
 		return lb_fail(err, "cannot act as uid %u: %m", self);
 	if (!importer->store)
 		return -1;
-	return home->most_runs ? lb_store_set_limit(importer->store,
-						    home->most_runs, err)
-			       : 0;
+	return lb_store_set_limit(importer->store, home->most_runs, err);
 }
 
 static int flush(importer_t *importer)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "core/planner/planner.h"
+#include "plugins/sched/lbhoa/enrol.h"
 #include "plugins/sched/lbhoa/pace.h"
 
 /* The solver's least time for one array, and its most for all in a round. */
@@ -12,10 +13,6 @@
 #define ROUND_SOLVE_SEC 0.050
 /* Of what is left of that, so that later arrays' plans improve too. */
 #define REPLAN_SHARE 0.3
-/* Reading hints, and planning, each stop taking new arrays after this long. */
-#define ROUND_STAGE_SEC 0.25
-/* Tasks plus pairs, over all arrays: about 120 MB at most. */
-#define MAX_TRACKED_ITEMS 2500000
 /* A node that clears up for longer is taken to need as long again. */
 #define SLOW_COMPLETING_SEC 1.0
 
@@ -30,152 +27,6 @@ typedef struct {
 	lb_plans_t plans;
 } round_t;
 
-/* nodes may be NULL for all. */
-static double _max_speed(const lb_snapshot_t *snapshot, bitstr_t *nodes,
-			 bool *differ)
-{
-	double most = 0;
-
-	*differ = false;
-	for (uint32_t i = 0; i < snapshot->node_count; i++) {
-		if (nodes ? !bit_test(nodes, i)
-			  : !(snapshot->hosts[i].speed > 0))
-			continue;
-		*differ |= most > 0 && snapshot->hosts[i].speed != most;
-		most = fmax(most, snapshot->hosts[i].speed);
-	}
-	return most;
-}
-
-static bool _speeds_differ(const lb_snapshot_t *snapshot, bitstr_t *nodes)
-{
-	bool differ;
-
-	_max_speed(snapshot, nodes, &differ);
-	return differ;
-}
-
-static lb_heuristic_t _heuristic(const lb_tracked_t *tracked,
-				 const lb_snapshot_t *snapshot)
-{
-	return lb_heuristic_for(&snapshot->settings->config->policy,
-				tracked->type ? tracked->type
-					      : tracked->seen->default_type);
-}
-
-static bool _uses_net(const lb_tracked_t *tracked,
-		      const lb_snapshot_t *snapshot)
-{
-	lb_heuristic_t heuristic = _heuristic(tracked, snapshot);
-
-	return heuristic ? heuristic == LB_HEURISTIC_NET
-			 : tracked->seen->learned_type == LB_TYPE_NET;
-}
-
-static bool _favours_nodes(const round_t *round, const lb_tracked_t *tracked)
-{
-	return lb_learned_has_app(&round->tracker->tutor.apps, tracked->app);
-}
-
-static bool _may_plan(const round_t *round, const lb_tracked_t *tracked)
-{
-	return tracked->seen->nodes && !tracked->seen->why_not_lanes &&
-	       !tracked->problem &&
-	       lb_may_plan(tracked->hinted,
-			   _heuristic(tracked, round->snapshot));
-}
-
-static bool _worth_planning(const round_t *round, const lb_tracked_t *tracked)
-{
-	return _may_plan(round, tracked) &&
-	       (tracked->hinted || tracked->lesson.uneven ||
-		_favours_nodes(round, tracked) ||
-		_speeds_differ(round->snapshot, tracked->seen->nodes));
-}
-
-/* One task at a time is how users ask for the order of the indices. */
-static void _teach(round_t *round, lb_tracked_t *tracked)
-{
-	if (!_may_plan(round, tracked))
-		return;
-	if (tracked->has_work || tracked->seen->throttle == 1 ||
-	    !(round->config->learn & LB_LEARN_WORK) ||
-	    (tracked->lesson.taught && tracked->array &&
-	     lb_work_is_refuted(tracked->array)))
-		lb_lesson_revoke(&tracked->lesson, tracked->array);
-	else
-		lb_tutor_teach(&round->tracker->tutor, round->snapshot,
-			       tracked->seen, &tracked->lesson, tracked->array);
-}
-
-static size_t _items(const lb_tracked_t *tracked)
-{
-	return tracked->array
-		       ? tracked->array->task_count + tracked->array->pair_count
-		       : 0;
-}
-
-static void _read_array(round_t *round, lb_tracked_t *tracked, bool has_room)
-{
-	if (!tracked->read)
-		lb_tracked_read(round->tracker, tracked, round->snapshot,
-				false);
-	if (tracked->lesson.due_sec == 0)
-		_teach(round, tracked);
-	if (tracked->array || !has_room || !_worth_planning(round, tracked))
-		return;
-	lb_tracked_read(round->tracker, tracked, round->snapshot, true);
-	_teach(round, tracked);
-}
-
-static void _read_hints(round_t *round)
-{
-	const lb_snapshot_t *snapshot = round->snapshot;
-	double deadline_sec = lb_now_sec() + ROUND_STAGE_SEC;
-	size_t items = 0;
-
-	for (size_t a = 0; a < snapshot->array_count; a++) {
-		lb_tracked_t *tracked = lb_tracker_find(
-			round->tracker,
-			lb_snapshot_turn(snapshot, a)->standing.id);
-
-		if (items >= MAX_TRACKED_ITEMS)
-			lb_tracked_drop(tracked);
-		if (lb_now_sec() > deadline_sec) {
-			round->plans.unfinished |= !tracked->read;
-		} else {
-			_read_array(round, tracked, items < MAX_TRACKED_ITEMS);
-		}
-		items += _items(tracked);
-	}
-}
-
-static int _compare_users(const void *left, const void *right)
-{
-	uint32_t a = (*(lb_tracked_t *const *) left)->uid;
-	uint32_t b = (*(lb_tracked_t *const *) right)->uid;
-
-	return (a > b) - (a < b);
-}
-
-/* User by user, as the tutor holds one user's file at a time. */
-static void _renew_lessons(round_t *round)
-{
-	double deadline_sec = lb_now_sec() + ROUND_STAGE_SEC;
-	lb_tracked_t *pupils[LB_MAX_PLANNED_ARRAYS];
-	size_t count = 0;
-
-	for (size_t a = 0; a < round->tracker->count; a++) {
-		lb_tracked_t *tracked = &round->tracker->arrays[a];
-
-		if (tracked->read && tracked->seen && tracked->seen->nodes)
-			pupils[count++] = tracked;
-	}
-	qsort(pupils, count, sizeof(lb_tracked_t *), _compare_users);
-	for (size_t p = 0; p < count && lb_now_sec() < deadline_sec; p++)
-		_teach(round, pupils[p]);
-}
-
 static void _estimate(round_t *round, lb_tracked_t *tracked)
 {
 	const lb_seen_array_t *seen = tracked->seen;
@@ -188,7 +39,7 @@ static void _estimate(round_t *round, lb_tracked_t *tracked)
 	if (seen && seen->nodes && isfinite(seen->time_limit_sec))
 		max_work_sec =
 			seen->time_limit_sec *
-			_max_speed(round->snapshot, seen->nodes, &differ);
+			lb_max_speed(round->snapshot, seen->nodes, &differ);
 	lb_estimates_clear(&tracked->estimates);
 	if (lb_estimate(tracked->array, &round->snapshot->links,
 			round->snapshot->now_sec,
@@ -273,7 +124,7 @@ static double *_factors(const round_t *round, const lb_tracked_t *tracked)
 	const lb_snapshot_t *snapshot = round->snapshot;
 	double *factors;
 
-	if (!_favours_nodes(round, tracked))
+	if (!lb_favours_nodes(round->tracker, tracked))
 		return NULL;
 	factors = xcalloc(snapshot->node_count + 1, sizeof(double));
 	for (uint32_t i = 0; i < snapshot->node_count; i++)
@@ -300,7 +151,7 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 		.max_running = _max_running(tracked),
 		/* One refusal makes Slurm skip the array's other records. */
 		.never_decline = tracked->split_count > 0,
-		.uses_net = _uses_net(tracked, snapshot),
+		.uses_net = lb_uses_net(tracked, snapshot),
 		.max_wait_sec = round->config->max_plan_wait_sec,
 		.refused_sec = seen->refused_sec,
 		.now_sec = snapshot->now_sec,
@@ -349,11 +200,11 @@ static lb_dispatch_t *_plan_or_keep(round_t *round, lb_tracked_t *tracked)
 	lb_dispatch_t *dispatch;
 
 	if (!round->cluster || !tracked->array ||
-	    !_worth_planning(round, tracked)) {
+	    !lb_worth_planning(round->tracker, tracked, round->snapshot)) {
 		tracked->tried_sec = 0;
 		return NULL;
 	}
-	if (spent_sec > ROUND_STAGE_SEC ||
+	if (spent_sec > LB_STAGE_SEC ||
 	    !lb_pace_allows(tracked, round->snapshot, spent_sec)) {
 		round->plans.unfinished |=
 			!tracked->in_debt || tracked->tried_sec == 0;
@@ -414,7 +265,7 @@ static void _plan_arrays(round_t *round)
 						   round->tracker->arrays] =
 				_why_unplanned(tracked);
 			if (seen->nodes &&
-			    !_speeds_differ(snapshot, seen->nodes))
+			    !lb_speeds_differ(snapshot, seen->nodes))
 				notice.verdict = LB_VERDICT_STOCK;
 		}
 		if (seen->active)
@@ -440,18 +291,14 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 			 .plans = {posting,
 				   xcalloc(tracker->count + 1, sizeof(char *)),
 				   false}};
-	double since_sec;
 
 	posting->generation = snapshot->news.generation;
 	posting->enforce = config->mode == LB_MODE_ENFORCE;
 	posting->notices =
 		xcalloc(snapshot->array_count + 1, sizeof(lb_notice_t));
-	posting->speeds_differ = _speeds_differ(snapshot, NULL);
+	posting->speeds_differ = lb_speeds_differ(snapshot, NULL);
 
-	since_sec = lb_cpu_sec();
-	_renew_lessons(&round);
-	_read_hints(&round);
-	tracker->charged_sec += lb_cpu_sec() - since_sec;
+	round.plans.unfinished = lb_enrol(tracker, snapshot);
 	lb_pace_credit(tracker, snapshot);
 	for (size_t a = 0; a < tracker->count; a++)
 		if (tracker->arrays[a].array)

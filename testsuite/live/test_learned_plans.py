@@ -111,6 +111,7 @@ def test_history_tells_which_job_is_worth_moving(cluster):
     site = Site(cluster, nodes)
     slurm = site.slurm
     past = [f"job {key(name)} 0 3600 0 1 {sec} 1" for name, sec in USUAL_SEC.items()]
+    site.daemon.study()  # its first study removes the files that it did not write
     publish(slurm, f"user.{os.getuid()}", past)
     jobs = {name: site.start(MOVABLE, "-J", name) for name in USUAL_SEC}
     site.load(n1=65)

@@ -89,3 +89,18 @@ def test_long_name_allows_dynamic_nodes(cluster):
     release(slurm)
     slurm.wait_for_jobs(job)
     assert nodes_of(slurm.runs(job)) == ["n2"] * 3
+
+
+@pytest.mark.parametrize("where", ["comment", "script"])
+def test_billions_of_pairs_are_refused_and_stall_nothing(cluster, where):
+    slurm = cluster(
+        nodes=SLOW_AND_FAST, slurm_conf=["MaxArraySize=100000", "MaxJobCount=200000"]
+    )
+    hint = "comm:groups100000=1"  # 5 billion pairs
+    option, header = (
+        (f"--comment={hint}", "") if where == "comment" else ("-Jx", f"#LBHOA {hint}\n")
+    )
+    job = slurm.submit_tasks(600, "--array=0-99999%1", option, header=header)
+    wait_for_note(slurm, job, "more than 1000000 pairs")
+    started(slurm, job)
+    started(slurm, submit_blocked(slurm, 1))

@@ -9,8 +9,8 @@ bin_PROGRAMS =
 check_PROGRAMS =
 noinst_LTLIBRARIES =
 slurmplugin_LTLIBRARIES =
-dist_man_MANS =
 EXTRA_DIST =
+EXTRA_PROGRAMS =
 noinst_HEADERS = src/system/clock.h
 TESTS = $(check_PROGRAMS)
 
@@ -44,6 +44,9 @@ include src/plugins/sched/lbhoa/module.am
 include src/plugins/select/adaptive/module.am
 include src/plugins/job_submit/lbhoa/module.am
 include contribs/bench/module.am
+include contribs/packaging/module.am
+include doc/module.am
+include testsuite/fuzz/module.am
 
 # A plugin calls functions that only some of the programs loading it have, so
 # it must be bound lazily. LIBS follows the packager's LDFLAGS on the link line
@@ -56,10 +59,11 @@ install-data-hook:
 		rm -f "$(DESTDIR)$(slurmplugindir)/$${la##*/}"; \
 	done
 
-uninstall-local:
+uninstall-local: uninstall-doc
 	for la in $(slurmplugin_LTLIBRARIES); do \
 		rm -f "$(DESTDIR)$(slurmplugindir)/$$(basename $$la .la).so"; \
 	done
+
 
 distclean-local:
 	rm -rf slurm-config

@@ -5,11 +5,12 @@ AC_CONFIG_SRCDIR([src/core/problem.h])
 AC_CONFIG_AUX_DIR([auxdir])
 AC_CONFIG_MACRO_DIRS([auxdir/m4])
 m4_include([m4/slurm.m4])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 # First, so that the wrong source tree is refused at once.
 LBHOA_SLURM_SOURCE
+AC_SUBST([slurm_source])
 
 AC_PROG_CC
 AM_PROG_AR

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from localcluster import Cluster, ClusterError, Spec
+from localcluster import Cluster, ClusterError, Spec, sanitize
 
 pytest.register_assert_rewrite(
     "admin_support", "fault_support", "place_support", "stock_support"
@@ -20,8 +20,8 @@ def cluster(request):
     """Starts a cluster: cluster(nodes=..., slurm_conf=[...]), as for Spec.
 
     It runs our plugins unless stock=True, or LBHOA_TEST_STOCK=1 is set to see
-    what a test does on Slurm's own. The test fails if a daemon dies, or if
-    slurmctld does not shut down cleanly afterwards.
+    what a test does on Slurm's own. The test fails if a daemon dies, if
+    slurmctld does not shut down cleanly afterwards, or if a sanitizer objects.
     """
     started = request.node.clusters = []
 
@@ -42,6 +42,7 @@ def cluster(request):
         except ClusterError as error:
             faults.append(str(error))
         finally:
+            faults += sanitize.findings(each.root / "log")
             each.stop()
     if faults:
         pytest.fail("\n".join(faults), pytrace=False)

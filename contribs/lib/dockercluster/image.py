@@ -29,7 +29,7 @@ RECIPES = TOP / "contribs/docker"
 # What `make install` has no use for, and what the build generates.
 _NOT_SOURCE = re.compile(
     r"(build|auxdir|autom4te\.cache|configure~?|aclocal\.m4|\..*)$"
-    r"|(contribs/(docker|lib/\w+/)|testsuite/(live|cli|docker))"
+    r"|(contribs/(docker|lib/\w+/)|testsuite/(live|cli|docker|package))"
     r"|(.*/)?(Makefile\.in|__pycache__)$"
 )
 # Reads the sources and the last build, and writes this build. rsync dates only
@@ -96,11 +96,11 @@ class Builder:
         self._codename = CODENAMES[slurm]
         self._say = say
         self._folder = WORK / f"slurm-{slurm}.cache"
+        self._folder.mkdir(parents=True, exist_ok=True)
         self._env = _environment()
 
     def build(self, project: str) -> str:
         """Does the steps whose inputs have changed, and names the image."""
-        self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
@@ -146,7 +146,19 @@ class Builder:
         command += [f"--build-arg={v}" for v in PROXY_VARIABLES if v in self._env]
         self._step(title, [*command, *options, str(context)])
 
-    def _base(self) -> str:
+    def proxies(self) -> dict[str, str]:
+        return {name: self._env[name] for name in PROXY_VARIABLES if name in self._env}
+
+    def apt_sources(self) -> str:
+        """The machine's mirrors for the base image; empty to keep its own."""
+        # Debian's image has no certificates with which to check an https mirror.
+        mirrors = [m for m in _mirrors(self._codename) if m[0].startswith("http:")]
+        if not any(suite == self._codename for _, suite in mirrors):
+            mirrors = []
+        return "".join(f"deb {uri} {suite} main\n" for uri, suite in mirrors)
+
+    def base(self) -> str:
+        """Names a minimal Debian image, which it makes if need be."""
         official, own = f"debian:{self._codename}", f"lbhoa-debian:{self._codename}"
         for image in (official, own):
             if engine.inspect("image", image):
@@ -168,20 +180,14 @@ class Builder:
         shutil.copytree(RECIPES / "system", context)
         shutil.copy(TOP / "contribs/lib/debian.sh", context)
         tag = f"{self._slurm}-{_digest(_files(context), context)}"
-        # Debian's image has no certificates with which to check an https mirror.
-        mirrors = [m for m in _mirrors(self._codename) if m[0].startswith("http:")]
-        if not any(suite == self._codename for _, suite in mirrors):
-            mirrors = []
-        (context / "mirrors.list").write_text(
-            "".join(f"deb {uri} {suite} main\n" for uri, suite in mirrors)
-        )
+        (context / "mirrors.list").write_text(self.apt_sources())
         for target, title in (
             ("tools", f"installing Slurm {self._slurm}, its source and a compiler"),
             ("runtime", "installing MariaDB, HMMER and EMBOSS"),
         ):
             image = f"lbhoa-{target}:{tag}"
             if not engine.inspect("image", image):
-                options = f"--target={target}", f"--build-arg=BASE={self._base()}"
+                options = f"--target={target}", f"--build-arg=BASE={self.base()}"
                 self._docker_build(title, context, image, *options)
         return f"lbhoa-tools:{tag}", f"lbhoa-runtime:{tag}"
 

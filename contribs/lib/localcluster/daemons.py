@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from . import accounting, config, host, load, tasks
+from . import accounting, config, host, load, sanitize, tasks
 from .errors import ClusterError
 from .keeper import Keeper
 from .spec import Spec
@@ -28,6 +28,8 @@ class Daemons:
         self.spec = spec or Spec()
         self.root = root or host.temporary_dir() / f"lbhoa-{secrets.token_hex(4)}"
         self.env = host.environment(self.root, self.spec.stage)
+        if sanitize.is_sanitized(self.spec.stage):
+            self.env |= sanitize.options(self.root / "log")
         self.ports: dict[str, int] = {}
         self._pids: dict[str, int] = {}
         self._keeper: Keeper | None = None
@@ -150,6 +152,8 @@ class Daemons:
         """Starts a program as a daemon that is watched and ends with the cluster."""
         if name in self._pids:
             raise ClusterError(f"{name} is already running")
+        if name in ("slurmctld", "backup") and sanitize.is_sanitized(self.spec.stage):
+            env = sanitize.for_controller(self.spec.stage, env or self.env)
         argv = [host.program(argv[0]), *argv[1:]]
         output = f"{self.root}/log/{name}.out"
         self._pids[name] = self._ask("spawn", argv, env or self.env, output)

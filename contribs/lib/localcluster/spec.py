@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What a cluster is to look like."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-STAGE = Path(__file__).resolve().parents[3] / "build" / "stage"
+_TOP = Path(__file__).resolve().parents[3]
+STAGE = Path(os.environ.get("LBHOA_STAGE", _TOP / "build/stage"))
 DEFAULT_SPEEDS = (1.0, 0.5, 2.0, 4.0, 1.0, 2.0)
 
 

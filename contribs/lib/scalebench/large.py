@@ -24,8 +24,8 @@ SETTINGS = (
 )
 
 
-def build_tools() -> None:
-    targets = ["bench_many_nodes", "bench_lock_probe.la"]
+def build_tools(*more: str) -> None:
+    targets = ["bench_many_nodes", "bench_lock_probe.la", *more]
     plugins = f"STOCK_PLUGIN_DIR={host.stock_plugin_dir()}"
     if not OBJECTS.exists():
         raise ClusterError("nothing is built: run contribs/build")

@@ -107,7 +107,7 @@ int lb_trials_gather(lb_trials_t *trials, const lb_past_t *runs, size_t count)
 	if (!items || !trials->series || !trials->members ||
 	    !trials->last_of_unit || !trials->values || !trials->sample)
 		return -1;
-	for (const lb_past_t *run = runs; run < runs + count; run++)
+	for (const lb_past_t *run = runs; count && run < runs + count; run++)
 		if (lb_is_clean(run) && run->elapsed_sec > 0)
 			items[trials->count++] =
 				(lb_trial_t){.run = run,

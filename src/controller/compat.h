@@ -108,6 +108,40 @@ static inline int lb_requeue(job_record_t *job)
 #endif
 }
 
+/* The setting that replaces cred_expire as a requeued job's hold; xfree() it.
+ */
+static inline char *lb_requeue_delay_setting(void)
+{
+#if LB_SLURM_FROM(25, 11)
+	return conf_get_opt_str(slurm_conf.sched_params, "requeue_delay=");
+#else
+	return NULL;
+#endif
+}
+
+#if LB_SLURM_FROM(25, 5)
+#include "src/slurmctld/licenses.h"
+
+static inline int lb_is_hierarchical(void *licence, void *key)
+{
+	(void) key;
+	return ((const licenses_t *) licence)->id.hres_id != NO_VAL16;
+}
+
+/* A licence from resources.yaml, which only some nodes can give. */
+static inline bool lb_has_hierarchical_resource(const job_record_t *job)
+{
+	return job->license_list &&
+	       list_find_first(job->license_list, lb_is_hierarchical, NULL);
+}
+#else
+#define lb_has_hierarchical_resource(job) false
+#endif
+
+/* Whether slurmctld answers requests before it loads its scheduler. */
+#define LB_REQUESTS_BEFORE_SCHEDULER                                           \
+	(LB_SLURM_FROM(23, 11) && !LB_SLURM_FROM(24, 11))
+
 /*
  * Makes a request whose answer is dropped at once. From 25.05, an answer with
  * no connection would wait for MessageTimeout; a closed persistent one fails.

@@ -16,13 +16,21 @@
  * Slurm holds the job until its old credential has expired, so that no step of
  * the old run can start under the same id. We leave that as it is.
  */
-double lb_requeue_wait_sec(void)
+static long _credential_sec(void)
 {
 	const char *given = xstrstr(slurm_conf.authinfo, CRED_EXPIRE);
 	long sec = given ? strtol(given + strlen(CRED_EXPIRE), NULL, 10) : 0;
 
-	return (double) (sec < LEAST_CRED_SEC ? DEFAULT_CRED_SEC : sec) +
-	       RESTART_SEC;
+	return sec < LEAST_CRED_SEC ? DEFAULT_CRED_SEC : sec;
+}
+
+double lb_requeue_wait_sec(void)
+{
+	char *delay = lb_requeue_delay_setting();
+	long sec = delay ? strtol(delay, NULL, 10) : _credential_sec();
+
+	xfree(delay);
+	return (double) MAX(sec, 0) + RESTART_SEC;
 }
 
 bool lb_move_under_way(const job_record_t *job, lb_move_note_t *note)

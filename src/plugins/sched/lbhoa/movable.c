@@ -53,6 +53,8 @@ const char *lb_why_not_movable(const job_record_t *job)
 	if (job->fed_details || job->burst_buffer ||
 	    (job->bit_flags & CRON_JOB))
 		return "it uses a federation, a burst buffer or scrontab";
+	if (lb_has_hierarchical_resource(job))
+		return "it uses a hierarchical resource";
 	if ((job->job_state & IN_FLUX) || job->preempt_time || !job->priority)
 		return "it is starting, stopped, held or being preempted";
 	if (lb_move_note_read(job->system_comment, &note)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Plain ./configure && make install, against the installed Slurm."""
 
+import os
+import re
 import subprocess
 from itertools import pairwise
 from pathlib import Path
@@ -22,7 +24,8 @@ def run(folder, *command):
 
 
 def configure(folder, *options):
-    return run(folder, TOP / "configure", *options)
+    prefix = os.environ.get("LBHOA_SLURM", "no")
+    return run(folder, TOP / "configure", f"--with-slurm={prefix}", *options)
 
 
 def source_of_version(folder, version):
@@ -50,10 +53,25 @@ def test_source_of_another_version_is_refused(tmp_path, version):
     assert not (tmp_path / "Makefile").exists()
 
 
-def test_unsupported_series_is_refused(tmp_path):
-    result = configure(tmp_path, source_of_version(tmp_path / "slurm", (23, 2, 7)))
+@pytest.mark.parametrize(
+    "version", [(21, 8, 8), (23, 2, 7), (26, 11, 0), (27, 5, 1), (122, 5, 8)]
+)
+def test_unknown_release_is_refused_with_those_of_the_manual(tmp_path, version):
+    result = configure(tmp_path, source_of_version(tmp_path / "slurm", version))
     assert result.returncode == 1
-    assert "23.02.7 is not supported" in result.stderr
+    _, said, rest = result.stderr.partition(f"{dotted(version)} is not supported")
+    assert said, result.stderr
+    manual = (TOP / "doc/versions.md").read_text().partition("\n## ")[0]
+    listed = re.findall(r"^\| (\d\d\.\d\d) \|", manual, re.MULTILINE)
+    assert re.findall(r"\d\d\.\d\d", rest) == listed
+    assert not (tmp_path / "Makefile").exists()
+
+
+def test_folder_that_is_no_installation_is_refused(tmp_path):
+    source = source_of_version(tmp_path / "slurm", INSTALLED)
+    result = configure(tmp_path, source, f"--with-slurm={tmp_path}")
+    assert result.returncode == 1
+    assert "is not the prefix of a Slurm installation" in result.stderr
 
 
 @pytest.mark.parametrize(

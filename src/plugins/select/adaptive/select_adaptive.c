@@ -42,8 +42,7 @@ void fini(void)
 /* Slurm calls this only as it reads its own files, under the same locks. */
 int select_p_node_init(void)
 {
-	/* A request that waited through a reconfigure would beat sched/lbhoa.
-	 */
+	/* A request may be waiting, and would come before sched/lbhoa. */
 	if (LB_REQUESTS_BEFORE_SCHEDULER &&
 	    !xstrcmp(slurm_conf.schedtype, "sched/lbhoa"))
 		lb_allow_heterogeneous_jobs();

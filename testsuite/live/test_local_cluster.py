@@ -14,7 +14,8 @@ import pytest
 from localcluster import STAGE, Cluster, ClusterError, Spec, nodes_with_speeds
 
 TOP = Path(__file__).resolve().parents[2]
-NOBODY = 65534
+# daemon: from 25.11, Slurm refuses the name nobody.
+ORDINARY_UID = 1
 # A job with a step, and a process that has left the job's process tree.
 BUSY = (
     "sbatch -Q -o /dev/null --wrap '(setsid sleep 600 &);"
@@ -142,9 +143,15 @@ def test_works_for_an_ordinary_user(sandbox):
         shutil.copytree(TOP / "contribs", sandbox.folder / "contribs")
         shutil.copytree(STAGE, sandbox.folder / "build/stage")
         sandbox.program = sandbox.folder / "contribs/cluster"
-        sandbox.options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        sandbox.options |= {
+            "user": ORDINARY_UID,
+            "group": ORDINARY_UID,
+            "extra_groups": [],
+        }
     result = sandbox.run("exec", "srun", "-N2", "id", "-u")
-    assert result.stdout.split() == [str(os.getuid() or NOBODY)] * 2, result.stderr
+    assert result.stdout.split() == [str(os.getuid() or ORDINARY_UID)] * 2, (
+        result.stderr
+    )
     assert list(sandbox.tmp.iterdir()) == []
 
 

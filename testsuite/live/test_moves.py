@@ -100,7 +100,7 @@ def test_target_has_all_that_the_job_asks_for(cluster):
     site.start("-wn6", "--gpus=1", on="n6")
     last = site.start("-wn9", "--mem=600", on="n9")
     slurm.scontrol(
-        *("create", "reservation", "Nodes=n7", "Users=nobody"),
+        *("create", "reservation", "Nodes=n7", "Users=daemon"),
         *("StartTime=now+30minutes", "Duration=10"),
     )
     site.aged(job, 2)

@@ -113,7 +113,7 @@ def neighbour(nodes: int, stock: bool, crowded: bool) -> Cost:
             cluster.set_partition("UP")
             _await_starts(cluster, 100)
         meter, waits_sec = _Meter(cluster), []
-        user = ("--uid=nobody", "--chdir=/") if os.getuid() == 0 else ()
+        user = ("--uid=65534", "--chdir=/") if os.getuid() == 0 else ()
         for _ in range(SMALL_ARRAYS):
             job = queues.array(rng, 4, "-psmall", *user).submit(cluster)
             submitted_sec = time.monotonic()

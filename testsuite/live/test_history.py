@@ -158,6 +158,8 @@ def test_a_query_that_is_cut_off_is_asked_again(cluster):
     job = slurm.sbatch("--wrap=true")
     slurm.wait_for(lambda: "COMPLETED" in slurm.run("sacct", "-PXj", job).stdout)
     daemon = Lbhoad(slurm)
+    # A new controller answers only after slurmdbd, which the lock below stalls.
+    slurm.run("sinfo")
     socket = f"--socket={slurm.root}/db/socket"
     client = ["mariadb", "--no-defaults", socket, f"--user={user()}", "-Ne"]
 

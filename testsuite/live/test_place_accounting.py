@@ -81,9 +81,13 @@ def test_counters_of_running_steps_are_load(cluster, interface):
     job = slurm.sbatch("-wn1", "-n2", "--mem=50", f"--wrap={script}")
     nodes_of(slurm, job)
     wait_for_belief(slurm, "n1", network_class="heavy")
-    seen = believed(slurm, "n1")
-    assert seen["network_used"]["source"] == "accounting"
-    assert seen["network_used"]["value"] == pytest.approx(0.9, abs=0.09)
+    assert believed(slurm, "n1")["network_used"]["source"] == "accounting"
+    # A late answer distorts one rate; traffic counted twice would distort all.
+    slurm.wait_for(
+        lambda: abs(believed(slurm, "n1")["network_used"]["value"] - 0.9) < 0.09,
+        timeout_sec=120,
+        what="the true rate",
+    )
     assert lands_on(slurm, NET) == "n2"
 
     def files_and_memory():
@@ -98,7 +102,7 @@ def test_counters_of_running_steps_are_load(cluster, interface):
     slurm.wait_for(files_and_memory)
     assert "MB/s" in slurm.run("lbhoa", "nodes").stdout
     assert 0 <= daemon.published("used_cpus")["n1"] < 1
-    assert seen["allowed_cpus"] == 4
+    assert believed(slurm, "n1")["allowed_cpus"] == 4
 
     # The plugin drops the figures with the job, whatever lbhoad last said.
     daemon.stop(signal.SIGKILL)

@@ -16,6 +16,7 @@ from plan_support import (
 )
 from stock_support import finish
 
+from localcluster import host
 from localcluster.spec import STAGE, speed_lines
 
 SELECT_PLUGIN = STAGE / "lib/slurm/select_adaptive.so"
@@ -62,7 +63,8 @@ def test_clients_load_the_select_plugin_with_only_libc(cluster):
 
     assert slurm.run("sinfo").stderr == ""
     traced = slurm.run("env", "LD_DEBUG=files", "sinfo", "-hNo%N %C")
-    assert f"calling init: {SELECT_PLUGIN}" in traced.stderr
+    loaded = f"calling init: {SELECT_PLUGIN}" in traced.stderr
+    assert loaded == (host.slurm_version() < (25, 5))
     assert traced.stdout.splitlines() == ["n1 0/1/0/1", "n2 0/1/0/1"]
 
 

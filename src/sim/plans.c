@@ -87,7 +87,7 @@ lb_array_t *sim_read_hints(sim_t *sim, const lb_workload_job_t *job)
 			job->tells_pairs ? job->pair_count : 0);
 	if (!array || lb_array_renumber(array, sim->fleet->count))
 		sim->failed = lb_fail(sim->err, "out of memory");
-	for (uint32_t t = 0; !sim->failed && t < job->task_count; t++)
+	for (uint32_t t = 0; array && t < job->task_count; t++)
 		if (sim_waits(sim, job->first_task + t))
 			array->tasks[t].state = LB_TASK_PENDING;
 	free(indices);

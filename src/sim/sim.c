@@ -209,7 +209,7 @@ static void list_followers(loop_t *loop)
 
 	loop->followers =
 		sim_alloc(sim, workload->afters.count, sizeof(uint32_t));
-	if (sim->failed)
+	if (!first || !loop->followers)
 		return;
 	for (size_t a = 0; a < workload->afters.count; a++)
 		first[afters[a]]++;

@@ -113,10 +113,12 @@ static void list_users(builder_t *b)
 	void *tree = NULL;
 
 	b->s->user_of = calloc(workload->jobs.count, sizeof(uint32_t));
-	if (!users || !b->s->user_of)
+	if (!users || !b->s->user_of) {
 		b->failed = lb_fail(b->err, "out of memory");
-	for (size_t j = 0; users && !b->failed && j < workload->jobs.count;
-	     j++) {
+		free(users);
+		return;
+	}
+	for (size_t j = 0; !b->failed && j < workload->jobs.count; j++) {
 		user_t *next = &users[names->count], **known;
 
 		*next = (user_t){lb_workload_job(workload, j)->user,

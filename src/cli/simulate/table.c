@@ -12,14 +12,21 @@
 #define MAX_USERS 3
 #define USER_COLUMNS 32
 
-static lb_short_text_t time_text(double sec)
+/* A column has one unit, which suits its first figure. */
+static lb_short_text_t in_column(double sec, double first_sec)
 {
-	bool hours = sec >= 36000;
 	lb_short_text_t out;
 
-	snprintf(out.text, sizeof(out.text), "%.1f %s",
-		 hours ? sec / 3600 : sec, hours ? "h" : "s");
+	if (first_sec >= 3600)
+		snprintf(out.text, sizeof(out.text), "%.2f h", sec / 3600);
+	else
+		snprintf(out.text, sizeof(out.text), "%.1f s", sec);
 	return out;
+}
+
+static lb_short_text_t time_text(double sec)
+{
+	return in_column(sec, sec);
 }
 
 static void print_head(const lb_simulation_t *s, size_t jobs)
@@ -49,14 +56,14 @@ static void print_head(const lb_simulation_t *s, size_t jobs)
 static void print_figures(const lb_simulation_t *s, int width)
 {
 	const lb_figures_t *figures = s->report.scenarios[0];
+	const lb_setup_figures_t *first = figures->setups;
 
 	printf("\n%-*s %10s %14s %7s %10s %9s %5s %6s\n", width, "Policy",
 	       "Makespan", "Mean response", "Change", "95%", "Slowdown", "Held",
 	       "Spread");
 	for (uint32_t p = 0; p < s->options.policy_count; p++) {
 		const lb_setup_figures_t *f = &figures->setups[p];
-		double ratio = f->mean_response_sec /
-			       figures->setups->mean_response_sec;
+		double ratio = f->mean_response_sec / first->mean_response_sec;
 		char change[32] = "";
 
 		if (p && isfinite(ratio))
@@ -64,10 +71,15 @@ static void print_figures(const lb_simulation_t *s, int width)
 				 100 * (ratio - 1));
 		printf("%-*s %10s %14s %7s %10s %9.2f %4.0f%% %6.0f\n", width,
 		       s->options.policies[p]->name,
-		       time_text(f->of[LB_MAKESPAN].mean).text,
-		       time_text(f->mean_response_sec).text, change,
-		       time_text(f->response_sec[95]).text, f->mean_slowdown,
-		       100 * f->held_share,
+		       in_column(f->of[LB_MAKESPAN].mean,
+				 first->of[LB_MAKESPAN].mean)
+			       .text,
+		       in_column(f->mean_response_sec, first->mean_response_sec)
+			       .text,
+		       change,
+		       in_column(f->response_sec[95], first->response_sec[95])
+			       .text,
+		       f->mean_slowdown, 100 * f->held_share,
 		       100 * (f->held_by_node.most - f->held_by_node.least));
 	}
 }

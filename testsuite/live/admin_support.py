@@ -11,7 +11,8 @@ from localcluster.spec import STAGE
 
 SELECT_IS_EVERYWHERE = slurm_version() < (25, 5)
 STOCK = {"scheduler": "sched/backfill", "select": "select/cons_tres"}
-OURS = {"scheduler": "sched/lbhoa", "select": "select/adaptive"}
+# Or the late answer to a ping brings back a node that a test has set down.
+STAYS_DOWN = "ReturnToService=0"
 
 
 def install(prefix):

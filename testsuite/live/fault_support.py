@@ -3,6 +3,7 @@
 
 import os
 import random
+import time
 from collections import Counter
 
 from place_support import wait_for_nodes
@@ -70,6 +71,12 @@ class Workload:
         """The sockets of the slurmstepd that live, whatever slurmctld believes."""
         files = (self.slurm.root / "spool").glob(f"{node}/*")
         return {path for path in files if path.is_socket()}
+
+    def wait_until_aborted(self, steps):
+        self.slurm.wait_for(lambda: not steps & self.steps(), what="the aborts")
+        # slurmd refuses a job's id for the rest of the second in which it aborts it.
+        second = int(time.time())
+        self.slurm.wait_for(lambda: time.time() > second + 1.1)
 
     def fill(self, cpus=6):
         """Returns when tasks run on that many CPUs, and planned ones wait.

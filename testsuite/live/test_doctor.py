@@ -9,6 +9,7 @@ import time
 import pytest
 from admin_support import (
     SELECT_IS_EVERYWHERE,
+    STAYS_DOWN,
     STOCK,
     doctor,
     draft,
@@ -90,7 +91,7 @@ def test_doctor_reads_the_plugins_table(cluster):
 
 
 def test_doctor_finds_silent_agents(cluster):
-    slurm = cluster(nodes=equal_nodes(5))
+    slurm = cluster(nodes=equal_nodes(5), slurm_conf=[STAYS_DOWN])
     daemon = Lbhoad(slurm).start()
     wait_for_belief(slurm, "n1", cpus=1)
     assert about(doctor(slurm), "agents") == [("note", [])]
@@ -140,7 +141,7 @@ def test_doctor_on_a_host_where_sinfo_fails(cluster, tmp_path):
 @needs_mounts
 @select_is_everywhere
 def test_doctor_visits_the_nodes(cluster, tmp_path):
-    slurm = cluster(nodes=equal_nodes(7), stock=True)
+    slurm = cluster(nodes=equal_nodes(7), slurm_conf=[STAYS_DOWN], stock=True)
     ours = install(tmp_path / "ours") / "lib/slurm"
     plugin = ours / "select_adaptive.so"
     other = install(tmp_path / "other") / "lib/slurm/select_adaptive.so"

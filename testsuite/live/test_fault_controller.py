@@ -11,6 +11,7 @@ from fault_support import (
     Workload,
     assert_plans_are_enforced,
     replace_file,
+    start_now,
 )
 from place_support import wait_for_nodes
 
@@ -53,30 +54,43 @@ def test_fault_killed_controller_repeats_no_saved_start(cluster):
 
 @pytest.mark.parametrize("stock", [False, True], ids=["ours", "stock"])
 def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
-    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT], stock=stock)
+    # Twice the default, so that a slow host has time for the aborts.
+    delay = "SchedulerParameters=batch_sched_delay=6"
+    slurm = cluster(nodes=NODES, slurm_conf=[delay], stock=stock)
     work = Workload(slurm)
-    jobs = ",".join(map(str, work.submit("--hold")))
+    # Until the restart, which reopens it.
+    slurm.scontrol("update", "partition=main", "state=down")
+    work.submit()
     state = slurm.root / "state/job_state"
     assert slurm.stop_controller() == 0
     before = state.read_bytes()
     slurm.start_controller()
-    slurm.scontrol("release", jobs)
-    known = set(work.tasks)
-    work.fill()
+    slurm.wait_for(lambda: len(work.running()) == 6, what="a full cluster")
     unsaved = work.running()
-    assert len(work.steps()) == len(unsaved) == 6
 
     # With the earlier file back, the kill has come just before a save.
     slurm.kill_controller()
     state.write_bytes(before)
+    seen = len(slurm.log())
     slurm.start_controller()
-    slurm.wait_for(
-        lambda: not work.steps(),
-        what="Slurm to abort the tasks that it does not know",
-    )
-    work.tasks = known
-    slurm.scontrol("release", jobs)
-    work.finish(repeated=known.intersection(unsaved))
+    slurm.wait_for(lambda: "sched: Allocate" in slurm.log()[seen:], what="a start")
+    log = slurm.log()[seen:]
+    assert "Orphan" in log[: log.index("sched: Allocate")]
+
+    # Slurm's own pass may still meet a task that is dying.
+    def recovered():
+        drained = slurm.run("sinfo", "-hN", "-tdrain", "-o%N").stdout.split()
+        for node in drained:
+            slurm.scontrol("update", f"node={node}", "state=resume")
+        lines = slurm.run("squeue", "-hr", "-tPD", "-o%i %r").stdout.splitlines()
+        for name, reason in (line.split(maxsplit=1) for line in lines):
+            if "held" in reason or reason == "BeginTime":
+                slurm.scontrol("release", name)
+                start_now(slurm, [name])
+        return len(work.running()) == 6 and len(slurm.runs()) == 12
+
+    slurm.wait_for(recovered, what="the starts to be repeated", interval_sec=1)
+    work.finish(repeated=unsaved)
 
 
 def test_fault_failover_and_back(cluster):

@@ -3,7 +3,7 @@
 
 import signal
 
-from admin_support import restart_all
+from admin_support import STAYS_DOWN, restart_all
 from fault_support import (
     NODES,
     PROMPT,
@@ -25,7 +25,7 @@ def tasks_on(work, node):
 
 
 def test_fault_nodes_drained_and_lost(cluster):
-    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT])
+    slurm = cluster(nodes=NODES, slurm_conf=[PROMPT, STAYS_DOWN])
     work = Workload(slurm)
     drained, lost = work.random.sample(NODES[1:], 2)
     work.advance()
@@ -42,7 +42,8 @@ def test_fault_nodes_drained_and_lost(cluster):
     # Slurm kills the lost node's tasks when it returns.
     orphans = work.steps(lost.name)
     slurm.start_slurmd(lost.name)
-    slurm.wait_for(lambda: not orphans & work.steps(), what="them to be killed")
+    work.wait_until_aborted(orphans)
+    set_state(slurm, lost.name, "resume")
     start_now(slurm, victims)
     work.finish(repeated=victims)
     set_state(slurm, drained.name, "resume")

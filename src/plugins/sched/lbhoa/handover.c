@@ -103,7 +103,7 @@ static void _unpin(pin_t *pin)
 		list_for_each(job_list, _unpin_record, pin);
 }
 
-static uint32_t _pass_count(void)
+uint32_t lb_pass_count(void)
 {
 	return __atomic_load_n(&slurmctld_diag_stats.schedule_cycle_counter,
 			       __ATOMIC_RELAXED);
@@ -122,12 +122,12 @@ lb_handover_t lb_hand_over(lb_posting_t *posting)
 		if (lb_hands_over(&posting->notices[n]) &&
 		    lb_spell_yield(&spell))
 			_pin(&posting->notices[n], &pins[n]);
-	pass_count = _pass_count();
+	pass_count = lb_pass_count();
 	lb_spell_end(&spell);
 
 	schedule(false);
 	timeout_sec = lb_now_sec() + PASS_TIMEOUT_SEC;
-	while (_pass_count() == pass_count && lb_now_sec() < timeout_sec &&
+	while (lb_pass_count() == pass_count && lb_now_sec() < timeout_sec &&
 	       !posting->pin_outdated && !slurmctld_config.shutdown_time)
 		usleep(POLL_USEC);
 
@@ -140,7 +140,7 @@ lb_handover_t lb_hand_over(lb_posting_t *posting)
 		posting->notices[n].pinned = false;
 	}
 	posting->handing_over = false;
-	passed = _pass_count() != pass_count;
+	passed = lb_pass_count() != pass_count;
 	lb_spell_end(&spell);
 	xfree(pins);
 	if (passed)

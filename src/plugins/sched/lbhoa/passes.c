@@ -14,6 +14,20 @@
 /* A pin blocks its array: under CompleteWait or max_rpc_cnt, backfill must do.
  */
 #define BACK_OFF_SEC 60.0
+/* Slurm asks the nodes to register after 3 s, and then schedules. */
+#define FIRST_PASS_SEC 10.0
+
+bool lb_awaits_first_pass(lb_passes_t *passes, const lb_snapshot_t *snapshot)
+{
+	if (!passes->begun && snapshot->queued_count) {
+		passes->quiet_until_sec = snapshot->now_sec + FIRST_PASS_SEC;
+		passes->first_pass_count = lb_pass_count();
+	}
+	passes->begun = true;
+	if (lb_pass_count() != passes->first_pass_count)
+		passes->quiet_until_sec = 0;
+	return snapshot->now_sec < passes->quiet_until_sec;
+}
 
 /* Whether the plan has a start due that still needs a pass. */
 static bool _start_is_due(lb_tracked_t *tracked, const lb_dispatch_t *dispatch,

@@ -16,7 +16,18 @@ typedef struct {
 	double handed_sec;
 	bool handed_twice;
 	double resume_sec; /* no hand-over before this */
+	bool begun;
+	double quiet_until_sec; /* 0 once passes may be asked for */
+	uint32_t first_pass_count;
 } lb_passes_t;
+
+/*
+ * A killed controller forgets its last starts, and gives out their ids again.
+ * Until the nodes have registered and aborted those jobs, a start fails and
+ * drains its node. Slurm's own first pass comes after that, so a controller
+ * that starts with jobs waiting is asked for none before it.
+ */
+bool lb_awaits_first_pass(lb_passes_t *passes, const lb_snapshot_t *snapshot);
 
 /*
  * posting is on the board, and the caller holds no lock. Returns when to call

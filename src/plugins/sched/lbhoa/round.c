@@ -111,9 +111,12 @@ double lb_round_run(lb_planner_t *planner, bool for_news)
 	plans.posting->enforce &= board != NULL;
 	_post(planner, &snapshot, &plans);
 
-	next_sec = lb_ask_for_pass(&planner->passes, &planner->tracker,
-				   &snapshot, plans.posting);
-	lb_mover_run(&planner->mover, board, &planner->tracker, &snapshot);
+	if (!lb_awaits_first_pass(&planner->passes, &snapshot)) {
+		next_sec = lb_ask_for_pass(&planner->passes, &planner->tracker,
+					   &snapshot, plans.posting);
+		lb_mover_run(&planner->mover, board, &planner->tracker,
+			     &snapshot);
+	}
 	if (plans.posting->planning)
 		next_sec = fmin(next_sec, planner->review_due_sec);
 	xfree(plans.why_unplanned);

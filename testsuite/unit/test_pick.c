@@ -102,7 +102,8 @@ START_TEST(test_best_pace_with_the_least_waste)
 	for (int round = 0; round < 20000; round++) {
 		lb_pick_t pick = {.least_cpus = 1 + below(7),
 				  .least_nodes = below(3)};
-		uint32_t stock = 1U << below(NODES) | 1U << below(NODES);
+		uint32_t one = below(NODES), other = below(NODES);
+		uint32_t stock = 1U << one | 1U << other;
 		uint32_t offered = stock | below(1U << NODES);
 		double best = 0;
 		bool better;

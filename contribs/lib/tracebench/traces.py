@@ -13,7 +13,7 @@ SPEEDS = {
     "4 speeds": sorted([0.5, 1, 1.5, 2] * (NODES // 4)),
     "32 speeds": [0.5 + 1.5 * i / (NODES - 1) for i in range(NODES)],
 }
-HEAD = ("Trace", "Jobs", "Nodes", "Stock", "Weights", "lbhoa")
+HEAD: tuple[str, ...] = ("Trace", "Jobs", "Nodes", "Stock", "Weights", "lbhoa")
 HEAD += ("Against stock", "Against weights")
 # In a saturated queue small changes move the mean by a tenth, so runs repeat.
 BACKFILL_INTERVALS_SEC = (30, 20, 40, 25, 35)

@@ -54,8 +54,8 @@ def test_fault_killed_controller_repeats_no_saved_start(cluster):
 
 @pytest.mark.parametrize("stock", [False, True], ids=["ours", "stock"])
 def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
-    # Twice the default, so that a slow host has time for the aborts.
-    delay = "SchedulerParameters=batch_sched_delay=6"
+    # Slurm's first pass then comes after 6 s: a slow host has time for the aborts.
+    delay = "SchedulerParameters=batch_sched_delay=6,sched_interval=6"
     slurm = cluster(nodes=NODES, slurm_conf=[delay], stock=stock)
     work = Workload(slurm)
     # Until the restart, which reopens it.

@@ -14,7 +14,7 @@
 /* A pin blocks its array: under CompleteWait or max_rpc_cnt, backfill must do.
  */
 #define BACK_OFF_SEC 60.0
-/* Slurm asks the nodes to register after 3 s, and then schedules. */
+/* Nodes are asked to register after 3 s. Slurm may not schedule for 60. */
 #define FIRST_PASS_SEC 10.0
 
 bool lb_awaits_first_pass(lb_passes_t *passes, const lb_snapshot_t *snapshot)

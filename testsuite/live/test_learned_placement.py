@@ -104,6 +104,18 @@ def test_learned_wish_for_speed_does_not_scatter_jobs_on_equal_nodes(cluster):
     assert {slurm.job(job)["NodeList"] for job in jobs} == {"n1"}
 
 
+def test_learned_wish_for_speed_wastes_no_fast_node_on_a_wide_job(cluster):
+    conf = "NodeName=n[2-3] Speed=2\nNodeName=n4 Speed=4\n"
+    slurm = start_cluster(cluster, equal_nodes(4, cpus=2), conf)
+    publish(slurm, "types", [habit("crunch", "cpu"), habit("wide", "parallel")])
+    slurm.wait_for(
+        lambda: why(slurm, try_job(slurm, "-Jcrunch"))["origin"] == "history"
+    )
+    for name in "crunch", "wide":
+        assert lands_on(slurm, "-J", name, "-N2") == "n[2-3]"
+        assert lands_on(slurm, "-J", name, "-n4") == "n[2-3]"
+
+
 def test_learned_week_steers_like_a_calendar_but_delays_no_job(cluster):
     nodes = [Node("desk", cpus=2), Node("server", cpus=2, weight=2)]
     conf = "LoadSources=agent,calendar,week\n"

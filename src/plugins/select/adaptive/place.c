@@ -242,14 +242,21 @@ static int _advise(const lb_test_t *test, lb_decision_t *decision)
 	return lb_cons_tres_test(test);
 }
 
-/* Among equal idle nodes a learned wish for speed would only spread jobs. */
-static void _drop_idle_lesson(lb_typing_t *typing, const lb_table_t *table)
+/*
+ * A learned wish for speed would only spread jobs among equal idle nodes. And
+ * it would give a job on several nodes faster ones than it can use.
+ */
+static bool _lesson_harms(const lb_typing_t *typing, const lb_test_t *test,
+			  const lb_table_t *table)
 {
-	if (typing->origin == LB_ORIGIN_HISTORY &&
-	    (typing->heuristic == LB_HEURISTIC_CPU ||
-	     typing->heuristic == LB_HEURISTIC_PARALLEL) &&
-	    !lb_nodes_speeds()->differ && !lb_table_any_loaded(table))
-		typing->heuristic = LB_HEURISTIC_NONE;
+	if (typing->origin != LB_ORIGIN_HISTORY ||
+	    (typing->heuristic != LB_HEURISTIC_CPU &&
+	     typing->heuristic != LB_HEURISTIC_PARALLEL))
+		return false;
+	if (!lb_nodes_speeds()->differ)
+		return !lb_table_any_loaded(table);
+	return lb_nodes_settings()->config->policy.prefer_faster &&
+	       !lb_takes_one_node(test);
 }
 
 int lb_place(const lb_test_t *test, lb_guidance_t guidance)
@@ -262,7 +269,8 @@ int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 		return lb_cons_tres_test(test);
 	config = lb_nodes_settings()->config;
 	decision.typing = lb_type_of(test->job, config, guidance.script_type);
-	_drop_idle_lesson(&decision.typing, view->table);
+	if (_lesson_harms(&decision.typing, test, view->table))
+		decision.typing.heuristic = LB_HEURISTIC_NONE;
 	if (!decision.typing.heuristic && !decision.typing.misspelt &&
 	    !guidance.fastest_first && !_seeks_speed() &&
 	    !lb_table_any_loaded(view->table)) {

@@ -65,14 +65,19 @@ lb_query_t lb_query_of(const lb_test_t *test, const lb_config_t *config)
 			    .seed = (uint64_t) (now_sec * 1e6) << 20};
 }
 
+bool lb_takes_one_node(const lb_test_t *test)
+{
+	return test->max_nodes == 1 ||
+	       (test->req_nodes <= 1 && test->job->details->num_tasks <= 1);
+}
+
 bool lb_follows_topology(const lb_test_t *test)
 {
-	const job_details_t *details = test->job->details;
-	bool one_node = test->max_nodes == 1 ||
-			(test->req_nodes <= 1 && details->num_tasks <= 1);
+	const job_record_t *job = test->job;
 
-	return !one_node && (test->job->req_switch || details->contiguous ||
-			     lb_has_topology(test->job->part_ptr));
+	return !lb_takes_one_node(test) &&
+	       (job->req_switch || job->details->contiguous ||
+		lb_has_topology(job->part_ptr));
 }
 
 uint32_t lb_cpus_per_core(const node_record_t *node)

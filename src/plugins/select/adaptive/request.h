@@ -22,6 +22,8 @@ lb_typing_t lb_type_of(const job_record_t *job, const lb_config_t *config,
 /* All but the heuristic. Its needs are lower bounds. */
 lb_query_t lb_query_of(const lb_test_t *test, const lb_config_t *config);
 
+bool lb_takes_one_node(const lb_test_t *test);
+
 /* Whether the site's topology, not our order, must choose this job's nodes. */
 bool lb_follows_topology(const lb_test_t *test);
 

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 from . import accounting, config, host, load, sanitize, tasks
 from .errors import ClusterError
 from .keeper import Keeper
-from .spec import Spec
+from .spec import STAGE, Spec
 
 T = TypeVar("T")
 # Stock slurmctld 24.11 loses a signal that comes just after a reconfigure.
@@ -28,7 +28,8 @@ class Daemons:
         self.spec = spec or Spec()
         self.root = root or host.temporary_dir() / f"lbhoa-{secrets.token_hex(4)}"
         self.env = host.environment(self.root, self.spec.stage)
-        if sanitize.is_sanitized(self.spec.stage):
+        # A test's own installation may have borrowed the sanitized programs.
+        if sanitize.is_sanitized(STAGE):
             self.env |= sanitize.options(self.root / "log")
         self.ports: dict[str, int] = {}
         self._pids: dict[str, int] = {}

@@ -22,7 +22,8 @@ def options(logs: Path) -> dict[str, str]:
     """Variables that send each process's reports to a file in that folder."""
     common = f"log_path={logs}/{_REPORT}:log_exe_name=1"
     return {
-        "ASAN_OPTIONS": f"{common}:{_ADDRESS}",
+        # It would check the order by the runtime's name, which a copy has lost.
+        "ASAN_OPTIONS": f"{common}:{_ADDRESS}:verify_asan_link_order=0",
         "LSAN_OPTIONS": "exitcode=0",
         "UBSAN_OPTIONS": f"{common}:print_stacktrace=1",
         "TSAN_OPTIONS": f"{common}:{_THREAD}",
@@ -32,9 +33,7 @@ def options(logs: Path) -> dict[str, str]:
 
 
 def for_controller(stage: Path, env: Mapping[str, str]) -> dict[str, str]:
-    # AddressSanitizer knows its runtime by the file's own name.
-    runtime = (stage / "lib/runtime.so").resolve()
-    libraries = f"{runtime} {stage}/lib/sanitized_plugins.so"
+    libraries = f"{stage}/lib/runtime.so {stage}/lib/sanitized_plugins.so"
     return {
         **env,
         "LD_PRELOAD": f"{libraries} {env['LD_PRELOAD']}",

@@ -57,6 +57,12 @@ void *__wrap_lb_vector_grow(lb_vector_t *vector, size_t count,
 	return NULL;
 }
 
+/* Under AddressSanitizer, a block of a megabyte costs more than the parsing. */
+void __wrap_csv_set_blk_size(void *parser, size_t bytes)
+{
+	(void) parser, (void) bytes;
+}
+
 /* Without a target it lists them all. */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {

@@ -2,6 +2,7 @@
 """slurmctld is killed, replaced and reconfigured in the middle of plans."""
 
 import signal
+from pathlib import Path
 
 import pytest
 from fault_support import (
@@ -113,6 +114,9 @@ def test_fault_failover_and_back(cluster):
     work.advance()
     slurm.start_controller()
     slurm.wait_for(lambda: slurm.log("backup").count("background mode") > 1)
+    # A command that finds only the backup, in standby, sleeps for a minute.
+    listening = f"0100007F:{slurm.ports['slurmctld']:04X} 00000000:0000 0A "
+    slurm.wait_for(lambda: listening in Path("/proc/net/tcp").read_text())
     wait_for_nodes(slurm)
     take_over(2)
     work.finish()

@@ -64,6 +64,19 @@ uninstall-local: uninstall-doc
 		rm -f "$(DESTDIR)$(slurmplugindir)/$$(basename $$la .la).so"; \
 	done
 
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-slurm-source='$(slurm_source)'
+
+# These folders go in whole, less what a build has left in them.
+dist-hook:
+	chmod -R u+w "$(distdir)"
+	(cd $(srcdir) && find .ci .clang-format .clang-tidy .gitignore \
+		pyproject.toml contribs doc src testsuite \
+		\( -name .deps -o -name .libs -o -name __pycache__ \) -prune -o \
+		-type f ! -name '*.o' ! -name '*.lo' ! -name .dirstamp -print | \
+		tar -c -T -) | tar -x --skip-old-files -C "$(distdir)"
+	sed 's/@VERSION[@]/$(VERSION)/' \
+		$(srcdir)/contribs/packaging/$(PACKAGE).spec.in \
+		>"$(distdir)/$(PACKAGE).spec"
 
 distclean-local:
 	rm -rf slurm-config

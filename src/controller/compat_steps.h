@@ -25,12 +25,16 @@
 
 /* jobacct_gather/linux adds the node's counters once for each process. */
 #define LB_NODE_COUNTERS_PER_PROCESS true
+#define LB_SYSFS_COUNTS_PER_PACKET 1
 
 #else
 
 #include "src/interfaces/jobacct_gather.h"
 
 #define LB_NODE_COUNTERS_PER_PROCESS false
+/* slurmstepd reads acct_gather.conf twice, and so lists each interface twice.
+ */
+#define LB_SYSFS_COUNTS_PER_PACKET 2
 
 #endif
 

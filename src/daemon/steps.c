@@ -109,7 +109,7 @@ static void _read_node_counters(const job_step_stat_t *stat, bool per_process,
 		double unit;
 	} kinds[] = {/* This plugin puts packets where the others put sizes. */
 		     {"ic", "sysfs", LB_COUNTER_PACKETS_IN,
-		      LB_COUNTER_PACKETS_OUT, 1},
+		      LB_COUNTER_PACKETS_OUT, 1.0 / LB_SYSFS_COUNTS_PER_PACKET},
 		     {"ic", "ofed", LB_COUNTER_FABRIC_BYTES_IN,
 		      LB_COUNTER_FABRIC_BYTES_OUT, 1},
 		     {"fs", "lustre", LB_COUNTER_LUSTRE_BYTES_IN,

@@ -112,6 +112,8 @@ def test_fault_failover_and_back(cluster):
 
     take_over(1)
     work.advance()
+    # Stock 26.05 can return to a state older than the backup's last.
+    wait_until_saved(slurm, work)
     slurm.start_controller()
     slurm.wait_for(lambda: slurm.log("backup").count("background mode") > 1)
     # A command that finds only the backup, in standby, sleeps for a minute.

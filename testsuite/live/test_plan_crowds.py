@@ -11,7 +11,7 @@ import pytest
 from daemon_support import NOBODY
 from plan_support import note, started, submit_blocked, wait_for_note
 
-from localcluster import nodes_with_speeds
+from localcluster import host, nodes_with_speeds
 from scalebench import large, queues
 
 NO_GAPS = ["SchedulerParameters=batch_sched_delay=0", "Epilog=/bin/true"]
@@ -58,6 +58,10 @@ def test_one_user_cannot_take_all_the_plans(cluster):
     wait_for_note(slurm, jobs[-3], "lbhoa: plan")
 
 
+@pytest.mark.skipif(
+    host.slurm_version() >= (25, 5),
+    reason="the stand-in for slurmd builds only up to Slurm 24.11",
+)
 def test_a_huge_array_goes_on_between_its_plans():
     """Planning it costs more than its share, so it mostly keeps the last plan."""
     large.build_tools()

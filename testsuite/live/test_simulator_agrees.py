@@ -3,7 +3,9 @@
 
 import json
 
-from localcluster import Node
+import pytest
+
+from localcluster import Node, host
 
 NODES = [
     Node("n1", cpus=4, memory_mb=4000),
@@ -23,6 +25,9 @@ Job=anywhere Kind=long CPUs=6 MemoryMB=600
 """
 
 
+@pytest.mark.skipif(
+    host.slurm_version() >= (25, 5), reason="the model is that of Slurm up to 24.11"
+)
 def test_stock_takes_the_same_nodes(cluster):
     slurm = cluster(nodes=NODES, scheduler="sched/backfill", select="select/cons_tres")
     (slurm.work_dir / "w.jobs").write_text(JOBS)

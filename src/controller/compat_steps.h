@@ -64,6 +64,10 @@ static inline void lb_prepare_for_step_answers(void)
 #else
 	xfree(slurm_conf.topology_param);
 #endif
+#if LB_SLURM_FROM(23, 11) && !LB_SLURM_FROM(25, 5)
+	xfree(slurm_conf.topology_plugin);
+	slurm_conf.topology_plugin = xstrdup("topology/default");
+#endif
 }
 
 #endif

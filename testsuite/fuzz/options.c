@@ -107,7 +107,7 @@ void fuzz_options(fuzz_input_t *input)
 	stderr = fuzz_sink;
 	/* As in a new process: 0 makes getopt forget the last line. */
 	optind = 0;
-	getopt(1, words, "");
+	assert(getopt(1, words, "") == -1);
 	for (size_t c = 0; c < COUNT(commands); c++)
 		if (commands[c].parse && !strcmp(commands[c].name, words[0]))
 			commands[c].parse(count, words);

@@ -4,6 +4,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -67,7 +68,7 @@ class LargeCluster(Cluster):
         self.node_count = node_count
         self._saved_queue = saved_queue
 
-    def start_controller(self) -> None:
+    def start_controller(self, prefix: Sequence[str] = ()) -> None:
         self.ports["nodes"] = self.claim_port()
         nodes = [
             f"NodeName=n{n + 1} NodeAddr=127.0.0.1 Port={self.ports['nodes']}"
@@ -84,7 +85,7 @@ class LargeCluster(Cluster):
             "LD_PRELOAD": f"{self.env['LD_PRELOAD']} {probe}",
             "LBHOA_LOCK_FILE": str(self.root / "locks"),
         }
-        self.spawn("slurmctld", ["slurmctld", "-D"], env)
+        self.spawn("slurmctld", [*prefix, host.program("slurmctld"), "-D"], env)
         self._wait_until_listening("slurmctld")
 
     def start_slurmd(self, *_: str) -> None:

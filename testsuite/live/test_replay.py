@@ -80,6 +80,20 @@ def test_jobs_that_cannot_run_are_counted_and_leave_nothing(cluster):
     assert report["skipped_by_reason"] == {"refused": 10, "stopped": 40}
 
 
+def test_a_limit_is_named_before_the_scheduler_has_seen_the_job(cluster):
+    slurm = cluster(
+        nodes=[Node("n1"), Node("n2")],
+        partitions=["main Nodes=ALL Default=YES MaxTime=5 MaxNodes=1"],
+        slurm_conf=["SchedulerParameters=sched_interval=-1,bf_interval=-1"],
+    )
+    report, said = replay(
+        slurm, "Job=long Work=0 LimitSec=600\nJob=wide Work=0 Nodes=2\n", status=1
+    )
+    assert report["skipped_by_reason"] == {"unfit": 2}
+    assert "replay-long: its time limit is above the partition's" in said
+    assert "replay-wide: its nodes are outside the partition's limits" in said
+
+
 def test_ctrl_c_cancels_its_own_jobs_and_no_others(cluster):
     slurm = cluster(nodes=[Node("n1", cpus=2)], slurm_conf=PROMPT)
     other = slurm.sbatch("--job-name=replay-a", "--wrap=sleep 600")

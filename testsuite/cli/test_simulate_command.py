@@ -103,6 +103,60 @@ def test_slurm_conf_brings_its_lbhoa_conf(lbhoa, tmp_path):
     assert figures(lbhoa, "jobs.txt", "--nodes=etc/slurm.conf") == expected
 
 
+@pytest.mark.parametrize(
+    ("lines", "nodes", "cpus"),
+    [
+        ("", 3, 12),
+        ("NodeName=f[1-9] State=future", 3, 12),
+        ("NodeName=DEFAULT State=FUTURE;NodeName=f;NodeName=c State=CLOUD", 4, 13),
+        ("PartitionName=p Nodes=a[1-2]", 2, 8),
+        ('PartitionName=DEFAULT Nodes=a1;partitionname=p nodes="a2"', 2, 8),
+        ('PartitionName=p Nodes=a1;PartitionName=empty Nodes=""', 1, 4),
+        ("PartitionName=p Nodes=a1;PartitionName=q Nodes=ALL", 3, 12),
+        ("NodeSet=s Nodes=a2;PartitionName=p Nodes=a1,s", 2, 8),
+        ("NodeSet=s Feature=x;PartitionName=p Nodes=a1,s", 3, 12),
+        ("NodeName=b CoresPerSocket=8 ThreadsPerCore=2 CoreSpecCount=2", 4, 24),
+        ("NodeName=b CPUs=8 CoresPerSocket=8 ThreadsPerCore=2 CoreSpecCount=2", 4, 18),
+    ],
+)
+def test_only_what_jobs_can_have_is_simulated(lbhoa, tmp_path, lines, nodes, cpus):
+    (tmp_path / "slurm.conf").write_text(
+        "NodeName=login,a[1-2] CPUs=4\n" + lines.replace(";", "\n")
+    )
+    result = lbhoa("simulate", "jobs.txt", "--nodes=slurm.conf")
+    assert f"Nodes    {nodes}, with {cpus} CPUs" in result.stdout
+    assert not result.stderr
+
+
+def test_the_systems_memory_is_not_for_jobs(lbhoa, tmp_path):
+    (tmp_path / "slurm.conf").write_text("NodeName=a RealMemory=900 MemSpecLimit=100")
+    (tmp_path / "w.jobs").write_text(
+        "Job=a Work=1 MemoryMB=800\nJob=b Work=1 MemoryMB=801"
+    )
+    report = figures(lbhoa, "w.jobs", "--nodes=slurm.conf")
+    assert (report["jobs"], report["skipped_by_reason"]) == (1, {"too_much_memory": 1})
+
+
+@pytest.mark.parametrize(
+    ("line", "speeds", "remark"),
+    [
+        ("NodeName=b", "b,typo[1-2]", "not among those used: typo1 (2 in all)"),
+        ("NodeName=b Weight=9", "b", "Weights  put slower nodes first"),
+        ("SelectTypeParameters=CR_Core,CR_LLN", "a", "--policy lln,lbhoa"),
+        ("PartitionName=p Nodes=a LLN=YES", "a", "--policy lln,lbhoa"),
+    ],
+)
+def test_a_misleading_comparison_is_remarked(lbhoa, tmp_path, line, speeds, remark):
+    def said(line, speeds):
+        (tmp_path / "slurm.conf").write_text(f"NodeName=a\n{line}\n")
+        (tmp_path / "lbhoa.conf").write_text(f"NodeName={speeds} Speed=2\n")
+        result = lbhoa("simulate", "jobs.txt", "--nodes=slurm.conf")
+        return result.stdout + result.stderr
+
+    assert remark in said(line, speeds)
+    assert remark not in said("NodeName=b Weight=9", "a")
+
+
 def test_workflow_keeps_its_order(lbhoa, tmp_path):
     tasks = [
         {"name": "last", "runtime": 20, "parents": ["first"]},

@@ -57,6 +57,10 @@ static int load(lb_simulation_t *s, lb_error_t *err)
 		return -1;
 	if (*s->fleet.warning.text)
 		lb_cli_warn("%s", s->fleet.warning.text);
+	if (s->fleet.asks_for_lln && strcmp(o->policies[0]->name, "lln") != 0)
+		lb_cli_warn("%s asks for LLN, which stock here does not use; "
+			    "--policy lln,lbhoa compares with it",
+			    o->nodes_path);
 	if (*s->workload.warning.text)
 		lb_cli_warn("%s: %s", lb_cli_input_name(o->path),
 			    s->workload.warning.text);

@@ -29,6 +29,22 @@ static lb_short_text_t time_text(double sec)
 	return in_column(sec, sec);
 }
 
+/* Whether the lowest Weight lacks the fastest nodes. */
+static bool weights_hide_speed(const lb_fleet_t *fleet, double fastest)
+{
+	uint32_t lightest = UINT32_MAX, lightest_fast = UINT32_MAX;
+
+	for (uint32_t i = 0; i < fleet->count; i++) {
+		const lb_fleet_node_t *node = &fleet->nodes[i];
+
+		if (node->weight < lightest)
+			lightest = node->weight;
+		if (node->speed == fastest && node->weight < lightest_fast)
+			lightest_fast = node->weight;
+	}
+	return lightest < lightest_fast;
+}
+
 static void print_head(const lb_simulation_t *s, size_t jobs)
 {
 	const lb_workload_t *workload = &s->workload;
@@ -51,6 +67,9 @@ static void print_head(const lb_simulation_t *s, size_t jobs)
 	else
 		printf("at speed %g; Speed= in lbhoa.conf tells nodes apart\n",
 		       fastest);
+	if (weights_hide_speed(&s->fleet, fastest))
+		puts("Weights  put slower nodes first, which lbhoa respects "
+		     "for single jobs with no hints");
 }
 
 static void print_figures(const lb_simulation_t *s, int width)

@@ -51,7 +51,8 @@ int lb_fleet_read(lb_fleet_t *fleet, const char *path, lb_error_t *err)
 		return rc ? lb_fail(err, "%s: %s", path, cause.text) : 0;
 	}
 	rc = lb_lines_read(&lines, path, err) ||
-	     lb_fleet_read_lines(fleet, &lines, false, err);
+	     lb_fleet_read_lines(fleet, &lines, false, err) ||
+	     lb_fleet_keep_partitions(fleet, &lines, err);
 	lb_lines_clear(&lines);
 	if (!rc && !fleet->count)
 		return lb_fail(err,
@@ -134,6 +135,26 @@ static void apply_config(const lb_config_t *config, lb_fleet_node_t *node,
 		node->group = given->group;
 }
 
+static void note_strangers(lb_fleet_t *fleet)
+{
+	const lb_config_t *config = fleet->config;
+	const char *first = NULL;
+	size_t count = 0;
+
+	for (size_t n = 0; n < config->node_count; n++) {
+		const lb_node_config_t *node = &config->nodes[n];
+
+		if (node->speed_given &&
+		    lb_fleet_find(fleet, node->name) == LB_NO_NODE && !count++)
+			first = node->name;
+	}
+	if (first && fleet->count && !*fleet->warning.text)
+		lb_fail(&fleet->warning,
+			"lbhoa.conf has speeds for nodes that are not among "
+			"those used: %.60s (%zu in all)",
+			first, count);
+}
+
 int lb_fleet_finish(lb_fleet_t *fleet, lb_error_t *err)
 {
 	const lb_config_t *config = fleet->config;
@@ -156,6 +177,7 @@ int lb_fleet_finish(lb_fleet_t *fleet, lb_error_t *err)
 		if (lb_fleet_find(fleet, fleet->nodes[i].name) != i)
 			return lb_fail(err, "two nodes are named '%.60s'",
 				       fleet->nodes[i].name);
+	note_strangers(fleet);
 	return 0;
 }
 

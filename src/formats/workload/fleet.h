@@ -33,6 +33,7 @@ typedef struct {
 	lb_vector_t node_store, calendars, names;
 	uint32_t *groups;
 	double *scales;
+	bool asks_for_lln;  /* its slurm.conf does, for some partition */
 	lb_error_t warning; /* empty, or a likely misspelling */
 } lb_fleet_t;
 
@@ -48,6 +49,10 @@ int lb_fleet_read(lb_fleet_t *fleet, const char *path, lb_error_t *err);
 /* Adds those of the NodeName lines. Strict, it refuses keys that it ignores. */
 int lb_fleet_read_lines(lb_fleet_t *fleet, const lb_lines_t *lines, bool strict,
 			lb_error_t *err);
+
+/* Drops the nodes that are in no partition, if the lines tell which. */
+int lb_fleet_keep_partitions(lb_fleet_t *fleet, const lb_lines_t *lines,
+			     lb_error_t *err);
 
 int lb_fleet_read_json(lb_fleet_t *fleet, const char *json, lb_error_t *err);
 

@@ -18,10 +18,13 @@ enum {
 	THREADS,
 	MEMORY,
 	WEIGHT,
+	SYSTEM_CORES,
+	SYSTEM_MEMORY,
 	COUNT_KEYS,
 	SPEED = COUNT_KEYS,
 	BANDWIDTH,
 	BUSY,
+	STATE,
 	NAME
 };
 
@@ -34,9 +37,12 @@ static const char *const keys[] = {"cpus",
 				   "threadspercore",
 				   "realmemory",
 				   "weight",
+				   "corespeccount",
+				   "memspeclimit",
 				   "speed",
 				   "bandwidth",
 				   "busy",
+				   "state",
 				   "nodename",
 				   NULL};
 
@@ -44,6 +50,7 @@ typedef struct {
 	lb_fleet_t *fleet;
 	const char *names;
 	uint32_t counts[COUNT_KEYS]; /* 0 if not given */
+	bool is_future;
 	lb_fleet_node_t node;
 } entry_t;
 
@@ -65,6 +72,8 @@ static int take(entry_t *entry, int key, const char *name, const char *value,
 
 	if (key == NAME) {
 		entry->names = value;
+	} else if (key == STATE) {
+		entry->is_future = span_is(span_of(value), "future");
 	} else if (key == BUSY) {
 		node->calendar = lb_fleet_calendar(entry->fleet, value, err);
 		return node->calendar ? 0 : -1;
@@ -88,17 +97,20 @@ static int take(entry_t *entry, int key, const char *name, const char *value,
 		      : 0;
 }
 
-/* As Slurm counts them. */
+/* Those that jobs can have, as Slurm counts them. */
 static double cpus_of(const uint32_t *counts)
 {
 	double sockets =
 		counts[SOCKETS_PER_BOARD]
 			? counts[SOCKETS_PER_BOARD] * fmax(counts[BOARDS], 1)
 			: fmax(counts[SOCKETS], fmax(counts[BOARDS], 1));
+	double cores = sockets * fmax(counts[CORES], 1);
+	double threads = fmax(counts[THREADS], 1), cpus = cores * threads;
 
 	if (counts[CPUS] || counts[PROCS])
-		return counts[CPUS] ? counts[CPUS] : counts[PROCS];
-	return sockets * fmax(counts[CORES], 1) * fmax(counts[THREADS], 1);
+		cpus = counts[CPUS] ? counts[CPUS] : counts[PROCS];
+	return fmax(cpus - counts[SYSTEM_CORES] * (cpus == cores ? 1 : threads),
+		    1);
 }
 
 static int add_node(const char *name, void *arg, lb_error_t *err)
@@ -133,19 +145,16 @@ static int read_line(char *text, entry_t *defaults, bool strict,
 		*defaults = entry;
 		return 0;
 	}
+	if (entry.is_future)
+		return 0;
 	entry.node.cpus = (uint32_t) fmin(cpus_of(entry.counts), UINT32_MAX);
 	entry.node.weight = entry.counts[WEIGHT];
 	/* Slurm's default of 1 MB stands for a site that does not count it. */
 	if (entry.counts[MEMORY] > 1)
-		entry.node.memory_mb = entry.counts[MEMORY];
+		entry.node.memory_mb = fmax((double) entry.counts[MEMORY] -
+						    entry.counts[SYSTEM_MEMORY],
+					    1);
 	return lb_hostlist_each(entry.names, add_node, &entry, err);
-}
-
-/* Unless its SelectTypeParameters name memory, Slurm does not count it. */
-static bool ignores_memory(const char *text)
-{
-	return lb_line_opens_with(text, "selecttypeparameters") &&
-	       !strcasestr(text, "memory");
 }
 
 int lb_fleet_read_lines(lb_fleet_t *fleet, const lb_lines_t *lines, bool strict,
@@ -163,7 +172,11 @@ int lb_fleet_read_lines(lb_fleet_t *fleet, const lb_lines_t *lines, bool strict,
 		char *copy;
 		int rc;
 
-		counts_memory &= !ignores_memory(line->text);
+		if (lb_line_opens_with(line->text, "selecttypeparameters")) {
+			/* Unless they name memory, Slurm does not count it. */
+			counts_memory &= !!strcasestr(line->text, "memory");
+			fleet->asks_for_lln |= !!strcasestr(line->text, "lln");
+		}
 		if (!lb_line_opens_with(line->text, "nodename"))
 			continue;
 		if (!(copy = strdup(line->text)))

@@ -236,7 +236,7 @@ def test_a_kill_within_a_write_and_a_full_disk_lose_nothing(cluster):
     mount = 'mount -t tmpfs -o size=4m none "$0" && cp "$1" "$0" && touch "$0/filler"'
     holder = ["unshare", "-m", "sh", "-c", f"{mount} && exec sleep 999", disk, path]
     slurm.spawn("disk", list(map(str, holder)))
-    inside = ("nsenter", "-m", f"-t{slurm.pid('disk')}")
+    inside = ("nsenter", "--root", "-m", f"-t{slurm.pid('disk')}")
     filler = Path(f"/proc/{slurm.pid('disk')}/root{disk}/filler")
     slurm.wait_for(filler.exists)
     with pytest.raises(OSError, match="No space"):

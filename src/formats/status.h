@@ -16,6 +16,7 @@
 #define LB_STATUS_FILE "lbhoa.nodes"
 /* It is written at least this often. */
 #define LB_STATUS_HEARTBEAT_SEC 30
+#define LB_STATUS_STALE_SEC (4 * LB_STATUS_HEARTBEAT_SEC)
 #define LB_STATUS_NAME_BYTES 256
 
 typedef struct {

@@ -58,7 +58,7 @@ static json_object *new_node(const lb_node_status_t *node, double now_sec)
 	return object;
 }
 
-void lb_nodes_print_json(const lb_status_t *status, double now_sec)
+json_object *lb_nodes_json(const lb_status_t *status, double now_sec)
 {
 	json_object *report = json_object_new_object();
 	json_object *list = json_object_new_array();
@@ -70,5 +70,5 @@ void lb_nodes_print_json(const lb_status_t *status, double now_sec)
 		json_object_array_add(list,
 				      new_node(&status->nodes[n], now_sec));
 	json_object_object_add(report, "nodes", list);
-	lb_json_print(report);
+	return report;
 }

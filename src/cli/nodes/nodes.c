@@ -17,7 +17,6 @@
 #include "formats/text.h"
 
 #define COMMAND "lbhoa nodes"
-#define STALE_SEC (4 * LB_STATUS_HEARTBEAT_SEC)
 #define SILENCE_SEC 10
 #define MAX_NAMES 100000
 
@@ -121,7 +120,7 @@ static int show(const lb_cli_query_t *query, lb_status_t *status)
 	selection_t selection = {status, 0};
 	lb_error_t err;
 
-	if (now_sec - status->written_sec > STALE_SEC)
+	if (now_sec - status->written_sec > LB_STATUS_STALE_SEC)
 		return lb_cli_fail(
 			LB_STATUS_FILE
 			" is stale: it was written %s ago and should "
@@ -136,7 +135,7 @@ static int show(const lb_cli_query_t *query, lb_status_t *status)
 		status->node_count = selection.kept;
 	}
 	if (query->json)
-		lb_nodes_print_json(status, now_sec);
+		lb_json_print(lb_nodes_json(status, now_sec));
 	else
 		lb_nodes_print_table(status, now_sec);
 	return LB_EXIT_OK;

@@ -4,9 +4,11 @@
 #ifndef LBHOA_CLI_NODES_PRINT_H
 #define LBHOA_CLI_NODES_PRINT_H
 
+#include <json.h>
+
 #include "formats/status.h"
 
 void lb_nodes_print_table(const lb_status_t *status, double now_sec);
-void lb_nodes_print_json(const lb_status_t *status, double now_sec);
+json_object *lb_nodes_json(const lb_status_t *status, double now_sec);
 
 #endif

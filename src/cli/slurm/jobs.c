@@ -17,18 +17,6 @@ static char *copy(const char *text)
 	return strdup(text ? text : "");
 }
 
-static lb_job_name_t name_of(uint32_t job_id, uint32_t array_id, uint32_t task,
-			     uint32_t het_id, uint32_t component)
-{
-	if (array_id)
-		return (lb_job_name_t){array_id,
-				       task == NO_VAL ? LB_NO_INDEX : task,
-				       LB_NO_INDEX};
-	if (het_id && het_id != NO_VAL)
-		return (lb_job_name_t){het_id, LB_NO_INDEX, component};
-	return (lb_job_name_t){job_id, LB_NO_INDEX, LB_NO_INDEX};
-}
-
 static bool is_pending(uint32_t state)
 {
 	return (state & JOB_STATE_BASE) == JOB_PENDING;
@@ -50,9 +38,9 @@ static lb_record_t from_controller(const slurm_job_info_t *job)
 
 	return (lb_record_t){
 		.job_id = job->job_id,
-		.name = name_of(job->job_id, job->array_job_id,
-				job->array_task_id, job->het_job_id,
-				job->het_job_offset),
+		.name = lb_job_name(job->job_id, job->array_job_id,
+				    job->array_task_id, job->het_job_id,
+				    job->het_job_offset),
 		.waiting_tasks = copy(job->array_task_str),
 		.job_name = copy(job->name),
 		.state = copy(slurm_job_state_string(job->job_state)),
@@ -88,9 +76,9 @@ static lb_record_t from_accounting(const slurmdb_job_rec_t *job)
 
 	return (lb_record_t){
 		.job_id = job->jobid,
-		.name = name_of(job->jobid, job->array_job_id,
-				job->array_task_id, job->het_job_id,
-				job->het_job_offset),
+		.name = lb_job_name(job->jobid, job->array_job_id,
+				    job->array_task_id, job->het_job_id,
+				    job->het_job_offset),
 		.waiting_tasks = lb_task_ranges(
 			job->array_task_str ? job->array_task_str : ""),
 		.job_name = copy(job->jobname),
@@ -242,17 +230,6 @@ static int search(const lb_site_t *site, const lb_job_name_t *name,
 	return 0;
 }
 
-static int compare_for_reading(const void *left, const void *right)
-{
-	const lb_record_t *a = left, *b = right;
-
-	if (a->pending != b->pending)
-		return a->pending ? -1 : 1;
-	if (a->name.task != b->name.task)
-		return a->name.task < b->name.task ? -1 : 1;
-	return compare_ids(a, b);
-}
-
 int lb_jobs_find(const lb_site_t *site, const lb_job_name_t *name,
 		 lb_jobs_t *jobs, lb_error_t *err)
 {
@@ -271,7 +248,7 @@ int lb_jobs_find(const lb_site_t *site, const lb_job_name_t *name,
 			       "forgets ended jobs after MinJobAge, and this "
 			       "cluster has no slurmdbd");
 	qsort(jobs->records, jobs->count, sizeof(*jobs->records),
-	      compare_for_reading);
+	      lb_record_compare);
 	return 0;
 }
 

@@ -19,6 +19,18 @@ static bool take_number(lb_cursor_t *cursor, uint32_t *number)
 	return lb_take_count(cursor, number) && *number <= MAX_NUMBER;
 }
 
+lb_job_name_t lb_job_name(uint32_t job_id, uint32_t array_id, uint32_t task,
+			  uint32_t het_id, uint32_t component)
+{
+	if (array_id)
+		return (lb_job_name_t){array_id,
+				       task > MAX_NUMBER ? LB_NO_INDEX : task,
+				       LB_NO_INDEX};
+	if (het_id && het_id <= MAX_NUMBER)
+		return (lb_job_name_t){het_id, LB_NO_INDEX, component};
+	return (lb_job_name_t){job_id, LB_NO_INDEX, LB_NO_INDEX};
+}
+
 bool lb_job_name_read(const char *text, lb_job_name_t *name)
 {
 	lb_cursor_t cursor = {text, text + strlen(text)};
@@ -126,6 +138,17 @@ char *lb_task_ranges(const char *mask)
 	}
 	fclose(out);
 	return text;
+}
+
+int lb_record_compare(const void *left, const void *right)
+{
+	const lb_record_t *a = left, *b = right;
+
+	if (a->pending != b->pending)
+		return a->pending ? -1 : 1;
+	if (a->name.task != b->name.task)
+		return a->name.task < b->name.task ? -1 : 1;
+	return (a->job_id > b->job_id) - (a->job_id < b->job_id);
 }
 
 void lb_record_clear(lb_record_t *record)

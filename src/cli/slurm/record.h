@@ -31,6 +31,10 @@ typedef struct {
 	bool from_accounting;
 } lb_record_t;
 
+/* From the fields of Slurm's record, in which 0 or NO_VAL stands for none. */
+lb_job_name_t lb_job_name(uint32_t job_id, uint32_t array_id, uint32_t task,
+			  uint32_t het_id, uint32_t component);
+
 bool lb_job_name_read(const char *text, lb_job_name_t *name);
 
 /* As squeue shows it, with a long list of tasks cut short. */
@@ -44,6 +48,9 @@ bool lb_record_select(lb_record_t *record, const lb_job_name_t *name);
 
 /* Accounting's "0x1D" as "0,2-4", to free(); other text as it is. */
 char *lb_task_ranges(const char *mask);
+
+/* For qsort(): pending ones first, then by index. */
+int lb_record_compare(const void *left, const void *right);
 
 void lb_record_clear(lb_record_t *record);
 

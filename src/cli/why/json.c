@@ -96,7 +96,7 @@ static void add_move(json_object *job, const lb_move_note_t *move)
 	lb_json_number(group, "count", move->count);
 }
 
-static json_object *new_job(const lb_site_t *site, const lb_record_t *record)
+json_object *lb_why_json(const lb_site_t *site, const lb_record_t *record)
 {
 	static const char *const placements[] = {
 		[LB_PLACED_STOCK] = "stock",
@@ -143,7 +143,8 @@ void lb_why_print_json(const lb_site_t *site, const lb_jobs_t *jobs)
 	lb_json_number(report, "version", 1);
 	lb_json_flag(report, "adaptive", site->adaptive);
 	for (size_t r = 0; r < jobs->count; r++)
-		json_object_array_add(list, new_job(site, &jobs->records[r]));
+		json_object_array_add(list,
+				      lb_why_json(site, &jobs->records[r]));
 	json_object_object_add(report, "jobs", list);
 	lb_json_print(report);
 }

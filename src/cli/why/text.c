@@ -11,16 +11,20 @@
 #define MAX_RECORDS_SHOWN 20
 #define NAME_COLUMNS 60
 
-__attribute__((format(printf, 2, 3))) static void row(const char *title,
-						      const char *format, ...)
+__attribute__((format(printf, 3, 4))) static void
+row(json_object *rows, const char *title, const char *format, ...)
 {
+	json_object *item = lb_json_item(rows);
 	char text[1024];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	printf("  %-10s %s\n", title, lb_label(text, INT_MAX).text);
+	json_object_object_add(item, "title", json_object_new_string(title));
+	json_object_object_add(
+		item, "text",
+		json_object_new_string(lb_label(text, INT_MAX).text));
 }
 
 static lb_short_text_t source_text(lb_load_source_t source, double age_sec)
@@ -65,7 +69,7 @@ static lb_short_text_t merit_text(lb_heuristic_t heuristic, double merit)
 	return out;
 }
 
-static void print_type(const lb_verdict_t *verdict)
+static void add_type(json_object *rows, const lb_verdict_t *verdict)
 {
 	static const char *const origins[] = {
 		[LB_ORIGIN_COMMENT] = "from its comment",
@@ -82,76 +86,77 @@ static void print_type(const lb_verdict_t *verdict)
 	const lb_note_t *note = &verdict->note;
 
 	if (note->heuristic)
-		row("Type", "%s, %s%s", lb_heuristic_name(note->heuristic),
-		    origins[note->origin],
+		row(rows, "Type", "%s, %s%s",
+		    lb_heuristic_name(note->heuristic), origins[note->origin],
 		    verdict->type_unused ? ", but not used" : "");
 	if (*note->problem)
-		row("Ignored", "%s", note->problem);
+		row(rows, "Ignored", "%s", note->problem);
 }
 
-static void print_choice(const lb_note_t *note)
+static void add_choice(json_object *rows, const lb_note_t *note)
 {
 	const char *title = note->advice ? "Advised" : "Chosen";
 	lb_short_text_t merit = merit_text(note->heuristic, note->merit);
 
 	if (*note->chosen && *merit.text)
-		row(title, "%s%s (%s)", note->chosen, merit.text,
+		row(rows, title, "%s%s (%s)", note->chosen, merit.text,
 		    source_text(note->merit_source, note->merit_age_sec).text);
 	else if (*note->chosen)
-		row(title, "%s", note->chosen);
+		row(rows, title, "%s", note->chosen);
 	if (*note->runner_up)
-		row("Runner-up", "%s%s", note->runner_up,
+		row(rows, "Runner-up", "%s%s", note->runner_up,
 		    merit_text(note->heuristic, note->runner_up_merit).text);
 }
 
-static void print_load(const lb_note_t *note)
+static void add_load(json_object *rows, const lb_note_t *note)
 {
 	lb_short_text_t since = lb_time_text(note->since_sec);
 	bool now = note->hold == LB_HOLD_NOW;
 
 	if (now && isfinite(note->until_sec))
-		row(note->advice ? "Would hold" : "Held",
+		row(rows, note->advice ? "Would hold" : "Held",
 		    "by load since %s, until %s at most", since.text,
 		    lb_time_text(note->until_sec).text);
 	else if (now)
-		row(note->advice ? "Would hold" : "Held",
+		row(rows, note->advice ? "Would hold" : "Held",
 		    "by load since %s, until the load falls", since.text);
 	else if (note->hold)
-		row(note->advice ? "Would hold" : "Was held", "by load from %s",
-		    since.text);
+		row(rows, note->advice ? "Would hold" : "Was held",
+		    "by load from %s", since.text);
 	if (*note->loaded)
-		row("Load", "%s %s %g%% busy (%s) and %s %u of %u CPUs",
+		row(rows, "Load", "%s %s %g%% busy (%s) and %s %u of %u CPUs",
 		    note->loaded, now ? "is" : "was", note->busy * 100,
 		    source_text(note->busy_source, note->busy_age_sec).text,
 		    now ? "allows" : "allowed", note->allowed_cpus, note->cpus);
 }
 
-static void print_move(const lb_move_note_t *move)
+static void add_move(json_object *rows, const lb_move_note_t *move)
 {
 	if (!move->count)
 		return;
-	row("Moved", "at %s from %s, which was %g%% busy, to %s",
+	row(rows, "Moved", "at %s from %s, which was %g%% busy, to %s",
 	    lb_time_text(move->at_sec).text, move->left[0], move->busy * 100,
 	    move->to);
-	row("", "as it said move:yes: the restart was to gain %s and cost %s",
+	row(rows, "",
+	    "as it said move:yes: the restart was to gain %s and cost %s",
 	    lb_span_text(move->balance.gain_sec).text,
 	    lb_span_text(move->balance.loss_sec).text);
 	for (uint32_t m = 1; m < move->count; m++)
-		row("", "and before that from %s", move->left[m]);
+		row(rows, "", "and before that from %s", move->left[m]);
 }
 
-static void print_wait(const lb_record_t *record)
+static void add_wait(json_object *rows, const lb_record_t *record)
 {
 	if (*record->reason)
-		row("Waits", "for Slurm's reason %s", record->reason);
+		row(rows, "Waits", "for Slurm's reason %s", record->reason);
 	else
-		row("Waits", "for Slurm, which gives no reason yet");
+		row(rows, "Waits", "for Slurm, which gives no reason yet");
 	if (record->expected_start)
-		row("Start", "expected by Slurm at %s",
+		row(rows, "Start", "expected by Slurm at %s",
 		    lb_time_text((double) record->expected_start).text);
 }
 
-static void print_record(const lb_site_t *site, const lb_record_t *record)
+json_object *lb_why_rows(const lb_site_t *site, const lb_record_t *record)
 {
 	static const char *const placements[] = {
 		[LB_PLACED_STOCK] = "as stock Slurm does",
@@ -165,27 +170,46 @@ static void print_record(const lb_site_t *site, const lb_record_t *record)
 		[LB_PLACED_PLAN] = "by its array's plan",
 		[LB_PLACED_MOVE] = "by a move"};
 	lb_verdict_t verdict = lb_judge(site, record);
+	json_object *rows = json_object_new_array();
+
+	if (verdict.placed)
+		row(rows, "Placed", "%s%s", placements[verdict.placed],
+		    verdict.note.advice ? ", because Mode=advise" : "");
+	else if (!record->pending && !record->started)
+		row(rows, "Placed", "nowhere: it never started");
+	else if (record->started && !verdict.is_unknown)
+		row(rows, "Placed", "not known: accounting has no note for it");
+	add_move(rows, &verdict.move);
+	add_type(rows, &verdict);
+	add_choice(rows, &verdict.note);
+	add_load(rows, &verdict.note);
+	if (verdict.is_plan || verdict.is_unknown)
+		row(rows, verdict.is_plan ? "Planner" : "Note", "%s",
+		    verdict.text);
+	if (record->pending && !verdict.held_by_load)
+		add_wait(rows, record);
+	return rows;
+}
+
+static void print_record(const lb_site_t *site, const lb_record_t *record)
+{
+	json_object *rows = lb_why_rows(site, record);
 
 	printf("Job %s (%s): %s", lb_record_label(record).text,
 	       lb_label(record->job_name, NAME_COLUMNS).text, record->state);
 	if (record->started)
 		printf(" on %s", lb_label(record->nodes, INT_MAX).text);
 	puts(record->from_accounting ? ", from accounting" : "");
-	if (verdict.placed)
-		row("Placed", "%s%s", placements[verdict.placed],
-		    verdict.note.advice ? ", because Mode=advise" : "");
-	else if (!record->pending && !record->started)
-		row("Placed", "nowhere: it never started");
-	else if (record->started && !verdict.is_unknown)
-		row("Placed", "not known: accounting has no note for it");
-	print_move(&verdict.move);
-	print_type(&verdict);
-	print_choice(&verdict.note);
-	print_load(&verdict.note);
-	if (verdict.is_plan || verdict.is_unknown)
-		row(verdict.is_plan ? "Planner" : "Note", "%s", verdict.text);
-	if (record->pending && !verdict.held_by_load)
-		print_wait(record);
+	for (size_t r = 0; r < json_object_array_length(rows); r++) {
+		json_object *item = json_object_array_get_idx(rows, r);
+
+		printf("  %-10s %s\n",
+		       json_object_get_string(
+			       json_object_object_get(item, "title")),
+		       json_object_get_string(
+			       json_object_object_get(item, "text")));
+	}
+	json_object_put(rows);
 }
 
 void lb_why_print_text(const lb_site_t *site, const lb_jobs_t *jobs)

@@ -33,6 +33,10 @@ typedef struct {
 
 lb_verdict_t lb_judge(const lb_site_t *site, const lb_record_t *record);
 
+/* For lbhoad too: a list of {"title", "text"}, and one job of the JSON. */
+json_object *lb_why_rows(const lb_site_t *site, const lb_record_t *record);
+json_object *lb_why_json(const lb_site_t *site, const lb_record_t *record);
+
 void lb_why_print_text(const lb_site_t *site, const lb_jobs_t *jobs);
 void lb_why_print_json(const lb_site_t *site, const lb_jobs_t *jobs);
 

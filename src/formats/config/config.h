@@ -35,6 +35,14 @@ typedef struct {
 	uint32_t group;	      /* 0 for none */
 } lb_node_config_t;
 
+/* lbhoad's HTTP server: doc/http.md. */
+typedef struct {
+	char address[46];     /* numeric */
+	uint16_t port;	      /* 0 for none */
+	char hosts[256];      /* names between commas */
+	char slurmrestd[256]; /* a URL with no final '/'; empty for none */
+} lb_http_config_t;
+
 typedef struct lb_type_rules lb_type_rules_t;
 
 typedef struct {
@@ -49,6 +57,7 @@ typedef struct {
 	lb_type_rules_t *type_rules; /* NULL without a DefaultType line */
 	char agent_user[64];	     /* a name or a uid; empty if not given */
 	uint16_t daemon_port;
+	lb_http_config_t http;
 	uint32_t group_count; /* the nodes with no Group count as one */
 	double *link_scale;   /* 1 / Rate, as in lb_links_t */
 	double switch_rate;

@@ -2,6 +2,7 @@
 
 #include "formats/config/keys.h"
 
+#include <arpa/inet.h>
 #include <math.h>
 #include <stdio.h>
 #include <strings.h>
@@ -13,6 +14,8 @@
 
 #define MIN_SPEED 1e-3
 #define MAX_SPEED 1e6
+#define HOST_LETTERS                                                           \
+	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 const lb_config_t lb_config_defaults = {
 	.mode = LB_MODE_ENFORCE,
@@ -23,6 +26,7 @@ const lb_config_t lb_config_defaults = {
 			 LB_LOAD_SOURCE_COUNT},
 	.learn = LB_LEARN_WORK | LB_LEARN_SPEED | LB_LEARN_TYPE,
 	.daemon_port = LB_DEFAULT_PORT,
+	.http = {.address = "127.0.0.1", .port = LB_DEFAULT_PORT + 1},
 	.switch_rate = 0.5,
 	.moves = {.above = 0.60,
 		  .below = 0.10,
@@ -253,6 +257,54 @@ static bool read_port(const char *text, void *field)
 	return true;
 }
 
+static bool read_http_port(const char *text, void *field)
+{
+	*(uint16_t *) field = 0;
+	return !strcasecmp(text, "none") || read_port(text, field);
+}
+
+static bool read_http_address(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.http.address);
+	struct in6_addr address;
+
+	if (!strcasecmp(text, "localhost"))
+		text = lb_config_defaults.http.address;
+	return inet_pton(strchr(text, ':') ? AF_INET6 : AF_INET, text,
+			 &address) == 1 &&
+	       (size_t) snprintf(field, size, "%s", text) < size;
+}
+
+static bool read_http_hosts(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.http.hosts);
+
+	return *text && !text[strspn(text, HOST_LETTERS ",")] &&
+	       (size_t) snprintf(field, size, "%s", text) < size;
+}
+
+static bool read_slurmrestd(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.http.slurmrestd);
+	const char *scheme = strstr(text, "://") ? "" : "http://";
+	const char *host = *scheme ? text : strstr(text, "://") + 3;
+	int len = (int) strlen(text);
+
+	*(char *) field = '\0';
+	if (!strcasecmp(text, "none"))
+		return true;
+	if (*scheme ? !strncasecmp(text, "unix:", 5)
+		    : strncasecmp(text, "http://", 7) != 0 &&
+			      strncasecmp(text, "https://", 8) != 0)
+		return false;
+	if (!strspn(host, HOST_LETTERS "[") ||
+	    host[strspn(host, HOST_LETTERS "[]:/")])
+		return false;
+	len -= text[len - 1] == '/';
+	return (size_t) snprintf(field, size, "%s%.*s", scheme, len, text) <
+	       size;
+}
+
 #define FIELD(type, name) offsetof(type, name), sizeof(((type *) NULL)->name)
 #define GLOBAL(name) false, FIELD(lb_config_t, name)
 #define PER_NODE(name) true, FIELD(lb_node_config_t, name)
@@ -294,6 +346,19 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 			       "one user's name or uid"},
 	[LB_KEY_DAEMON_PORT] = {"DaemonPort", GLOBAL(daemon_port), read_port,
 				"a port from 1 to 65535"},
+	[LB_KEY_HTTP_ADDRESS] = {"HttpAddress", GLOBAL(http.address),
+				 read_http_address,
+				 "one IP address with no port, such as "
+				 "127.0.0.1, or 0.0.0.0 for all"},
+	[LB_KEY_HTTP_PORT] = {"HttpPort", GLOBAL(http.port), read_http_port,
+			      "a port from 1 to 65535, or none"},
+	[LB_KEY_HTTP_HOSTS] = {"HttpHosts", GLOBAL(http.hosts), read_http_hosts,
+			       "host names between commas, with no ports or "
+			       "spaces, in up to 255 bytes"},
+	[LB_KEY_SLURMRESTD] = {"Slurmrestd", GLOBAL(http.slurmrestd),
+			       read_slurmrestd,
+			       "none, or an address such as 127.0.0.1:6820 or "
+			       "https://rest.example.org; not a Unix socket"},
 	[LB_KEY_SWITCH_RATE] = {"SwitchRate", GLOBAL(switch_rate),
 				read_switch_rate,
 				"a number from 0.001 to 1, such as 0.5"},
@@ -329,7 +394,7 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 const lb_config_key_t *lb_config_key(const char *name, lb_error_t *err)
 {
 	const lb_config_key_t *key, *end = lb_config_keys + LB_KEY_COUNT;
-	char known[400] = "NodeName, DefaultType, Link";
+	char known[sizeof(err->text)] = "NodeName, DefaultType, Link";
 
 	for (key = lb_config_keys; key < end; key++)
 		if (!strcasecmp(name, key->name))

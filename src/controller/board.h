@@ -17,8 +17,8 @@
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v4
-#define LB_BOARD_NAME "lbhoa_board_v4"
+#define LB_BOARD lbhoa_board_v5
+#define LB_BOARD_NAME "lbhoa_board_v5"
 
 typedef enum {
 	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */
@@ -85,9 +85,11 @@ typedef struct {
 	/* Job read lock. What history says of jobs like this one. */
 	lb_job_type_t (*learned_type)(const job_record_t *job,
 				      const lb_config_t *config);
+	/* The same. What the catalogue says of its application. */
+	lb_job_type_t (*app_type)(const job_record_t *job);
 	/* Job and node read locks. Applies caps and effective speeds. */
 	void (*apply_load)(lb_host_t *hosts, uint32_t count);
-	/* The same. Drops the nodes on which load allows none of its tasks. */
+	/* The same. Drops the nodes that load or its application rule out. */
 	void (*drop_closed)(const job_record_t *job, const lb_demand_t *demand,
 			    bitstr_t *nodes);
 	/*

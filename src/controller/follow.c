@@ -54,6 +54,28 @@ lb_load_file_t *lb_follow_agents(lb_follower_t *follower, const char *state_dir)
 	return file;
 }
 
+bool lb_follow_apps(lb_follower_t *follower, const char *state_dir,
+		    lb_app_file_t **fresh)
+{
+	char *path = xstrdup_printf("%s/" LB_APP_FILE, state_dir);
+	bool changed = _has_changed(follower, path);
+
+	*fresh = NULL;
+	if (changed && follower->seen.st_mode) {
+		lb_error_t err;
+		size_t len;
+		char *text = _read(path, LB_MAX_APP_FILE_BYTES, &len, &err);
+
+		if (text)
+			*fresh = lb_app_file_parse(text, len, &err);
+		changed = *fresh;
+		_note_outcome(follower, path, changed, &err);
+		free(text);
+	}
+	xfree(path);
+	return changed;
+}
+
 static bool _has_expired(double until_sec)
 {
 	return until_sec > 0 && lb_wall_sec() > until_sec;

@@ -9,6 +9,7 @@
 
 #include <sys/stat.h>
 
+#include "formats/app_file.h"
 #include "formats/learned.h"
 #include "formats/load_file.h"
 
@@ -25,6 +26,13 @@ typedef struct {
  */
 lb_load_file_t *lb_follow_agents(lb_follower_t *follower,
 				 const char *state_dir);
+
+/*
+ * Returns whether the catalogue has changed. *fresh is then the file, to
+ * free(), or NULL if it is gone. A bad file changes nothing.
+ */
+bool lb_follow_apps(lb_follower_t *follower, const char *state_dir,
+		    lb_app_file_t **fresh);
 
 /*
  * Returns whether that file of LB_LEARNED_DIR now says something else. *fresh

@@ -8,7 +8,7 @@
 #ifndef LBHOA_CONTROLLER_RESOURCES_H
 #define LBHOA_CONTROLLER_RESOURCES_H
 
-#include "controller/job.h"
+#include "controller/eligible.h"
 #include "core/planner/cluster.h"
 
 /* The kinds of GRES that are counted, from LB_FIRST_GRES on. */
@@ -23,12 +23,6 @@ typedef struct {
 /* Count the kinds that this job asks for too, as far as there is room. */
 void lb_add_gres_kinds(lb_gres_kinds_t *kinds, const job_record_t *job);
 
-/*
- * Whether the node is expected to take jobs in a moment: it is clearing up
- * after one, or has yet to register after a restart or reconfigure.
- */
-bool lb_node_settles(const node_record_t *node);
-
 /* All but the speed. */
 lb_host_t lb_host_of(const node_record_t *node, const lb_gres_kinds_t *kinds);
 
@@ -41,8 +35,5 @@ lb_resources_t lb_use_of(const job_record_t *job, uint32_t offset,
 
 /* Why a pending job does not fit the model of lanes, or NULL if it does. */
 const char *lb_why_not_lanes(const job_record_t *job);
-
-/* The nodes that a pending job may use, busy or not. The caller frees them. */
-bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
 
 #endif

@@ -15,12 +15,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/frame.h"
 #include "formats/measure_text.h"
 
-#define MAGIC "lbhoa load format "
+#define KIND "load"
 #define FORMAT_VERSION 1
-/* No node has this line, since each has a field after its name. */
-#define LAST_LINE "end\n"
 #define TIME_DECIMALS 3
 #define USAGE_DECIMALS 3
 #define MAX_NAME_BYTES 256
@@ -74,12 +73,12 @@ static void _put_file(lb_pen_t *pen, const void *subject)
 {
 	const lb_load_file_t *file = subject;
 
-	lb_put_field(pen, MAGIC, FORMAT_VERSION, 0);
+	lb_put_frame(pen, KIND, FORMAT_VERSION);
 	lb_put_field(pen, " nodes=", (double) file->node_count, 0);
 	lb_put(pen, "\n");
 	for (size_t n = 0; n < file->node_count; n++)
 		_put_node(pen, &file->nodes[n]);
-	lb_put(pen, LAST_LINE);
+	lb_put(pen, LB_LAST_LINE);
 }
 
 char *lb_load_file_format(const lb_load_file_t *file)
@@ -161,27 +160,11 @@ static int _parse_nodes(lb_cursor_t *cursor, lb_load_file_t *file,
 /* Leaves the nodes' lines in cursor. */
 static int _parse_frame(lb_cursor_t *cursor, uint32_t *count, lb_error_t *err)
 {
-	const size_t tail = strlen("\n" LAST_LINE);
-	uint32_t version;
-
-	if (!lb_take(cursor, MAGIC) || !lb_take_count(cursor, &version))
-		return lb_fail(err,
-			       "not a load file: it does not start with "
-			       "\"" MAGIC "%d\"",
-			       FORMAT_VERSION);
-	if (version != FORMAT_VERSION)
-		return lb_fail(err,
-			       "it has format %u, and this version of lbhoa "
-			       "reads format %d",
-			       version, FORMAT_VERSION);
-	if (memcmp(cursor->end - tail, "\n" LAST_LINE, tail) != 0)
-		return lb_fail(err, "cut short: its last line is not \"end\"");
-	cursor->end -= strlen(LAST_LINE);
-	if (!lb_take(cursor, " nodes=") || !lb_take_count(cursor, count))
+	if (lb_take_frame(cursor, KIND, FORMAT_VERSION, err))
+		return -1;
+	if (!lb_take(cursor, " nodes=") || !lb_take_count(cursor, count) ||
+	    !lb_take_line_end(cursor))
 		return lb_fail(err, "line 1 is damaged");
-	while (!lb_take(cursor, "\n"))
-		if (!lb_skip_field(cursor))
-			return lb_fail(err, "line 1 is damaged");
 	if (*count > MAX_NODES ||
 	    *count > (size_t) (cursor->end - cursor->at) / LEAST_LINE_BYTES)
 		return lb_fail(err, "line 1 announces %u nodes: too many",

@@ -28,6 +28,7 @@ typedef enum {
 	TOPOLOGY,
 	HOLD,
 	LOADED,
+	LACKING,
 	PROBLEM,
 	CLAUSE_COUNT
 } clause_t;
@@ -42,6 +43,7 @@ static const char *const origins[] = {
 	[LB_ORIGIN_HISTORY] = " from history",
 	[LB_ORIGIN_SLOW_NODE] = " to avoid a slow node",
 	[LB_ORIGIN_SPEEDS] = " as speeds differ",
+	[LB_ORIGIN_APP] = " from the catalogue",
 	[LB_ORIGIN_FORCED] = " forced by the site"};
 
 /* lead is NULL for a heuristic that ranks on no figure. */
@@ -304,6 +306,22 @@ static bool _take_loaded(lb_cursor_t *cursor, lb_note_t *note)
 	       lb_take(cursor, " CPUs");
 }
 
+static void _put_lacking(lb_pen_t *pen, const lb_note_t *note)
+{
+	if (!*note->lacking)
+		return;
+	lb_put(pen, "waits for a node where ");
+	lb_put_clean(pen, note->lacking, sizeof(note->lacking) - 1, " ,;|");
+	lb_put(pen, " is healthy");
+}
+
+static bool _take_lacking(lb_cursor_t *cursor, lb_note_t *note)
+{
+	return lb_take(cursor, "waits for a node where ") &&
+	       lb_take_word(cursor, note->lacking, sizeof(note->lacking)) &&
+	       lb_take(cursor, " is healthy");
+}
+
 /* Free text, so it comes last. */
 static void _put_problem(lb_pen_t *pen, const lb_note_t *note)
 {
@@ -333,13 +351,14 @@ static const struct {
 			   [TOPOLOGY] = {_put_topology, _take_topology},
 			   [HOLD] = {_put_hold, _take_hold},
 			   [LOADED] = {_put_loaded, _take_loaded},
+			   [LACKING] = {_put_lacking, _take_lacking},
 			   [PROBLEM] = {_put_problem, _take_problem}};
 
 /* Sets the length of each clause that has no room to 0. */
 static void _fit(lb_pen_t parts[CLAUSE_COUNT])
 {
 	static const clause_t by_worth[CLAUSE_COUNT] = {
-		ADVICE,	  HOLD,	  PROBLEM, TYPE,
+		ADVICE,	  HOLD,	  PROBLEM, LACKING,  TYPE,
 		TOPOLOGY, CHOICE, LOADED,  RUNNER_UP};
 	const size_t gap = strlen(SEPARATOR), mark = strlen(ELLIPSIS);
 	size_t left = LB_NOTE_TEXT_BYTES + gap;

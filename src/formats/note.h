@@ -17,6 +17,7 @@
 #define LB_NOTE_BYTES 200
 #define LB_NOTE_TEXT_BYTES (LB_NOTE_BYTES - sizeof(LB_NOTE_PREFIX))
 #define LB_NOTE_NAME_BYTES 64
+#define LB_NOTE_APP_BYTES 130
 
 typedef enum {
 	LB_ORIGIN_COMMENT,
@@ -29,6 +30,7 @@ typedef enum {
 	LB_ORIGIN_HISTORY,
 	LB_ORIGIN_SLOW_NODE, /* it has none, but stock's choice was slow */
 	LB_ORIGIN_SPEEDS,    /* it has none, and other speeds suit it better */
+	LB_ORIGIN_APP,	     /* its application's, in the catalogue */
 	LB_ORIGIN_FORCED
 } lb_origin_t;
 
@@ -67,7 +69,10 @@ typedef struct {
 	double busy_age_sec; /* NAN if it has none */
 	uint32_t allowed_cpus, cpus;
 
-	char problem[LB_NOTE_BYTES]; /* with the job's type hint */
+	/* Its application, if too few of the job's nodes have it healthy. */
+	char lacking[LB_NOTE_APP_BYTES];
+
+	char problem[LB_NOTE_BYTES]; /* with the job's type or app hint */
 } lb_note_t;
 
 /*

@@ -28,6 +28,8 @@ typedef struct {
 	X(hints)                                                               \
 	X(config)                                                              \
 	X(agent_report)                                                        \
+	X(app_file)                                                            \
+	X(plan_file)                                                           \
 	X(load_file)                                                           \
 	X(learned)                                                             \
 	X(status)                                                              \

@@ -2,9 +2,11 @@
 /* What our programs write for each other. What is read can be written back. */
 
 #include "formats/agent_report.h"
+#include "formats/app_file.h"
 #include "formats/learned.h"
 #include "formats/load_file.h"
 #include "formats/move_note.h"
+#include "formats/plan_file.h"
 #include "formats/plugin_file.h"
 #include "formats/status.h"
 #include "fuzz.h"
@@ -45,6 +47,47 @@ void fuzz_load_file(fuzz_input_t *input)
 	for (size_t n = 0; n < file->node_count; n++)
 		assert(lb_load_file_node(again, file->nodes[n].name) ==
 		       &again->nodes[n]);
+	free(again);
+	free(text);
+	free(file);
+}
+
+void fuzz_app_file(fuzz_input_t *input)
+{
+	lb_error_t err = {""};
+	lb_app_file_t *again,
+		*file = lb_app_file_parse(input->data, input->len, &err);
+	char *text;
+
+	if (!file) {
+		fuzz_refused(&err);
+		return;
+	}
+	text = lb_app_file_format(file);
+	again = lb_app_file_parse(text, strlen(text), NULL);
+	assert(again && again->node_count == file->node_count);
+	for (size_t a = 0; a < file->app_count; a++)
+		assert(lb_app_file_find(again, file->apps[a].key) ==
+		       &again->apps[a]);
+	free(again);
+	free(text);
+	free(file);
+}
+
+void fuzz_plan_file(fuzz_input_t *input)
+{
+	lb_error_t err = {""};
+	lb_plan_file_t *again,
+		*file = lb_plan_file_parse(input->data, input->len, &err);
+	char *text;
+
+	if (!file) {
+		fuzz_refused(&err);
+		return;
+	}
+	text = lb_plan_file_format(file);
+	again = lb_plan_file_parse(text, strlen(text), NULL);
+	assert(again && again->plan_count == file->plan_count);
 	free(again);
 	free(text);
 	free(file);

@@ -87,7 +87,7 @@ static const char *const foreign[] = {
 	"work:9:30 to work:17h, work:50%",
 	"work:/scratch/run=3 work:state=done",
 	"homework:0=abc worker:0=1 content-type:memory",
-	"type:production move:later comm:ucx app:a/b",
+	"type:production move:later comm:ucx app:a/b/c app:/usr app:a/",
 	"rule_align_wildcards_type:mem,sample=A",
 	"https://example.org/?type:mem&work:0=x",
 	"{\"type\":\"mem\",\"work\":{\"0\":1}}",

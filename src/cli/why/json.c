@@ -17,6 +17,7 @@ static void add_type(json_object *job, const lb_note_t *note)
 		[LB_ORIGIN_HISTORY] = "history",
 		[LB_ORIGIN_SLOW_NODE] = "slow_node",
 		[LB_ORIGIN_SPEEDS] = "speeds_differ",
+		[LB_ORIGIN_APP] = "catalogue",
 		[LB_ORIGIN_FORCED] = "forced"};
 
 	lb_json_text(job, "type",
@@ -124,6 +125,7 @@ json_object *lb_why_json(const lb_site_t *site, const lb_record_t *record)
 	add_type(job, &verdict.note);
 	add_choice(job, &verdict.note);
 	lb_json_flag(job, "held_by_load", verdict.held_by_load);
+	lb_json_text(job, "waits_for_app", verdict.note.lacking);
 	add_load(job, &verdict.note);
 	add_move(job, &verdict.move);
 	lb_json_text(job, "reason", record->reason);

@@ -82,6 +82,7 @@ static void add_type(json_object *rows, const lb_verdict_t *verdict)
 		[LB_ORIGIN_SLOW_NODE] = "since stock would take a slow node",
 		[LB_ORIGIN_SPEEDS] =
 			"since it has none and the nodes' speeds differ",
+		[LB_ORIGIN_APP] = "from its application in the catalogue",
 		[LB_ORIGIN_FORCED] = "forced by the site for all jobs"};
 	const lb_note_t *note = &verdict->note;
 
@@ -186,7 +187,11 @@ json_object *lb_why_rows(const lb_site_t *site, const lb_record_t *record)
 	if (verdict.is_plan || verdict.is_unknown)
 		row(rows, verdict.is_plan ? "Planner" : "Note", "%s",
 		    verdict.text);
-	if (record->pending && !verdict.held_by_load)
+	if (*verdict.note.lacking)
+		row(rows, "Waits",
+		    "for a node where %s is healthy: see lbhoa app show %s",
+		    verdict.note.lacking, verdict.note.lacking);
+	else if (record->pending && !verdict.held_by_load)
 		add_wait(rows, record);
 	return rows;
 }

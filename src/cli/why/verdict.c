@@ -70,6 +70,8 @@ lb_verdict_t lb_judge(const lb_site_t *site, const lb_record_t *record)
 	if (note->hold == LB_HOLD_NOW &&
 	    (!record->pending || record->ineligible || !site->adaptive))
 		note->hold = LB_HOLD_EARLIER;
+	if (!record->pending || !site->adaptive)
+		*note->lacking = '\0';
 	verdict.held_by_load = note->hold == LB_HOLD_NOW && !note->advice;
 	/* Accounting may have lost a note, so there its absence says nothing.
 	 */

@@ -42,7 +42,8 @@ static int read_token(parser_t *parser, const token_t *token)
 	case HINT_APP:
 		if (lb_word_is_app(token->value))
 			return 0;
-		advice = "use a name of up to 64 letters, digits and _.+-";
+		advice = "use NAME or NAME/VERSION, each of up to 64 letters, "
+			 "digits and _.+-";
 		break;
 	case HINT_MOVE:
 		parser->hints->movable = span_is(token->value, "yes");

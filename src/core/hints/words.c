@@ -42,13 +42,22 @@ shape_t lb_word_shape(span_t text, span_t *rest)
 	return SHAPE_PAIR;
 }
 
+static bool is_app_part(const char *at, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		if (!is_letter(at[i]) && !is_digit(at[i]) &&
+		    !(i && strchr("_.+-", at[i])))
+			return false;
+	return len && len <= MAX_APP_BYTES;
+}
+
 bool lb_word_is_app(span_t word)
 {
-	for (size_t i = 0; i < word.len; i++)
-		if (!is_letter(word.at[i]) && !is_digit(word.at[i]) &&
-		    !(i && strchr("_.+-", word.at[i])))
-			return false;
-	return word.len && word.len <= MAX_APP_BYTES;
+	const char *slash = memchr(word.at, '/', word.len);
+	size_t len = slash ? (size_t) (slash - word.at) : word.len;
+
+	return is_app_part(word.at, len) &&
+	       (!slash || is_app_part(slash + 1, word.len - len - 1));
 }
 
 /* Starts with name, or differs from it by one letter or one swap. */

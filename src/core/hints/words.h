@@ -24,6 +24,7 @@ lb_job_type_t lb_word_type(span_t word);
 /* The pattern whose name starts text, and the rest; otherwise SHAPE_PAIR. */
 shape_t lb_word_shape(span_t text, span_t *rest);
 
+/* NAME or NAME/VERSION. */
 bool lb_word_is_app(span_t word);
 
 /* Whether a token in a comment is evidently meant as a hint, right or not. */

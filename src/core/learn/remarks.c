@@ -21,15 +21,24 @@ static span_t _hint(const char *comment, hint_key_t key)
 	return value;
 }
 
-lb_app_name_t lb_comment_app(const char *comment)
+lb_app_hint_t lb_comment_app_hint(const char *comment)
 {
 	span_t value = _hint(comment, HINT_APP);
+	lb_app_hint_t app = {""};
+
+	if (!lb_word_is_app(value))
+		return app;
+	for (size_t i = 0; i < value.len && i + 1 < sizeof(app.text); i++)
+		app.text[i] = (char) lower(value.at[i]);
+	return app;
+}
+
+lb_app_name_t lb_comment_app(const char *comment)
+{
+	lb_app_hint_t hint = lb_comment_app_hint(comment);
 	lb_app_name_t app = {""};
 
-	if (lb_word_is_app(value))
-		for (size_t i = 0; i < value.len && i + 1 < sizeof(app.text);
-		     i++)
-			app.text[i] = (char) lower(value.at[i]);
+	memcpy(app.text, hint.text, strcspn(hint.text, "/"));
 	return app;
 }
 

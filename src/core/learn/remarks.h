@@ -15,7 +15,14 @@ typedef struct {
 	char text[65]; /* in lower case; empty for none */
 } lb_app_name_t;
 
+/* Without its version. */
 lb_app_name_t lb_comment_app(const char *comment);
+
+typedef struct {
+	char text[2 * sizeof(lb_app_name_t)]; /* the same, or NAME/VERSION */
+} lb_app_hint_t;
+
+lb_app_hint_t lb_comment_app_hint(const char *comment);
 
 /* Whether a plan did, or may have, put it on its node for its size. */
 bool lb_placed_by_work(const lb_run_t *run);

@@ -74,6 +74,7 @@ lb_dispatch_t *lb_draft_dispatch(const lb_draft_t *draft)
 	dispatch->spares = dispatch->order + count;
 	dispatch->task_count = draft->pending_count;
 	dispatch->makespan_sec = draft->makespan_sec;
+	dispatch->gap = draft->gap;
 
 	_fill_queues(draft, dispatch);
 	for (size_t i = 0; i < count; i++) {

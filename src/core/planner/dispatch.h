@@ -28,9 +28,10 @@ typedef struct {
 	uint32_t task_count;
 
 	double makespan_sec; /* from now, running tasks included */
-	bool timed;	     /* makespan_sec is a credible forecast */
-	bool declining;	     /* a node with room now gets no task */
-	uint64_t declined;   /* changes when those nodes or their jobs do */
+	double gap; /* of that over its lower bound, less 1; NAN if unknown */
+	bool timed; /* makespan_sec is a credible forecast */
+	bool declining;	   /* a node with room now gets no task */
+	uint64_t declined; /* changes when those nodes or their jobs do */
 	/* Since when starts have been due: the latest, or NAN if none is. */
 	double due_sec;
 } lb_dispatch_t;

@@ -46,7 +46,7 @@ typedef struct {
 	double setup_sec;
 	uint32_t *least_work_first;
 	lb_placement_t *placed; /* node is LB_NO_NODE if there is no lane */
-	double makespan_sec;
+	double makespan_sec, gap;
 } lb_draft_t;
 
 /* Whether task t would pass its time limit on the site, but not on another. */

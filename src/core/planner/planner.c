@@ -231,6 +231,11 @@ static void _note_wait(lb_draft_t *draft, lb_dispatch_t *dispatch)
 
 		array->tasks[draft->pending[t]].planned_node =
 			site ? site->node : LB_NO_NODE;
+		if (site && draft->request->placements)
+			draft->request->placements[draft->pending[t]] =
+				(lb_placement_t){site->node, placed->lane,
+						 placed->start_sec,
+						 placed->end_sec};
 		wait.on_others |=
 			site && site->lanes[placed->lane].behind_others;
 	}

@@ -26,6 +26,9 @@ typedef struct {
 	double refused_sec;  /* see lb_node_balks(); NAN for never */
 	double now_sec;
 	lb_solve_options_t solve;
+	/* NULL, or by position in the array: set for each task that is placed.
+	 */
+	lb_placement_t *placements;
 } lb_request_t;
 
 /*

@@ -50,6 +50,9 @@ static int _solve(lb_draft_t *draft, const lb_posed_t *posed, lb_error_t *err)
 		lb_draft_place(draft, t, placed);
 	}
 	draft->makespan_sec = fmax(draft->makespan_sec, plan->makespan_sec);
+	if (plan->lower_bound_sec > 0)
+		draft->gap =
+			fmax(plan->makespan_sec / plan->lower_bound_sec - 1, 0);
 	lb_plan_free(plan);
 	return 0;
 }
@@ -60,6 +63,7 @@ int lb_draft_solve(lb_draft_t *draft, lb_error_t *err)
 	int rc = 0;
 
 	draft->makespan_sec = draft->running_end_sec;
+	draft->gap = NAN;
 	for (uint32_t t = 0; t < draft->pending_count; t++)
 		draft->placed[t].node = LB_NO_NODE;
 	if (lb_pose(draft, &posed))

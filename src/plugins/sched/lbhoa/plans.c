@@ -141,6 +141,7 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 	const lb_seen_array_t *seen = tracked->seen;
 	uint32_t *nodes = xcalloc(snapshot->node_count + 1, sizeof(uint32_t));
 	double *factors = _factors(round, tracked);
+	lb_journal_t *journal = &round->tracker->journal;
 	lb_request_t request = {
 		.id = tracked->id,
 		.demand = seen->demand,
@@ -155,6 +156,8 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 		.max_wait_sec = round->config->max_plan_wait_sec,
 		.refused_sec = seen->refused_sec,
 		.now_sec = snapshot->now_sec,
+		.placements =
+			lb_journal_blank(journal, tracked->id, tracked->array),
 		.solve = {.now_sec = lb_now_sec,
 			  .budget_sec =
 				  _budget_sec(round, tracked, solve_left_sec),
@@ -168,9 +171,13 @@ static lb_dispatch_t *_plan(round_t *round, lb_tracked_t *tracked,
 			nodes[request.node_count++] = i;
 	dispatch = lb_plan_array(tracked->array, &tracked->estimates,
 				 round->cluster, &request, &err);
-	if (!dispatch)
+	if (dispatch)
+		lb_journal_plan(journal, snapshot, seen, tracked->array,
+				&request, dispatch);
+	else
 		debug("lbhoa: JobId=%u is not planned: %s", tracked->id,
 		      err.text);
+	xfree(request.placements);
 	xfree(nodes);
 	xfree(factors);
 	return dispatch;
@@ -216,6 +223,8 @@ static lb_dispatch_t *_plan_or_keep(round_t *round, lb_tracked_t *tracked)
 	tracked->tried_sec = round->snapshot->now_sec;
 	tracked->kept = false;
 	round->spent_sec += tracked->cost_sec;
+	round->tracker->journal.totals.plan_count++;
+	round->tracker->journal.totals.plan_cpu_sec += tracked->cost_sec;
 	return dispatch;
 }
 
@@ -293,7 +302,7 @@ lb_plans_t lb_make_plans(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 				   false}};
 
 	posting->generation = snapshot->news.generation;
-	posting->enforce = config->mode == LB_MODE_ENFORCE;
+	posting->enforce = snapshot->enforced;
 	posting->notices =
 		xcalloc(snapshot->array_count + 1, sizeof(lb_notice_t));
 	posting->speeds_differ = lb_speeds_differ(snapshot, NULL);

@@ -108,7 +108,6 @@ double lb_round_run(lb_planner_t *planner, bool for_news)
 	completing_sec = _time_completing(planner, &snapshot);
 	plans = lb_make_plans(&planner->tracker, &snapshot, planner->posting,
 			      completing_sec, _take_review(planner, for_news));
-	plans.posting->enforce &= board != NULL;
 	_post(planner, &snapshot, &plans);
 
 	if (!lb_awaits_first_pass(&planner->passes, &snapshot)) {
@@ -117,6 +116,7 @@ double lb_round_run(lb_planner_t *planner, bool for_news)
 		lb_mover_run(&planner->mover, board, &planner->tracker,
 			     &snapshot);
 	}
+	lb_tracker_publish(&planner->tracker, &snapshot);
 	if (plans.posting->planning)
 		next_sec = fmin(next_sec, planner->review_due_sec);
 	xfree(plans.why_unplanned);

@@ -45,9 +45,12 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 	lb_job_facts_t facts = lb_facts_of(job);
 	lb_origin_t origin = LB_ORIGIN_HISTORY;
 
-	array->default_type = lb_config_default_type(
-		walk->snapshot->settings->config, &facts, &origin);
-	if (walk->board && origin == LB_ORIGIN_HISTORY)
+	if (walk->board)
+		array->default_type = walk->board->app_type(job);
+	if (!array->default_type)
+		array->default_type = lb_config_default_type(
+			walk->snapshot->settings->config, &facts, &origin);
+	if (walk->board && !array->default_type && origin == LB_ORIGIN_HISTORY)
 		array->learned_type = walk->board->learned_type(
 			job, walk->snapshot->settings->config);
 	array->refused_sec = notice ? notice->refused_sec : NAN;
@@ -188,6 +191,7 @@ bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		return false;
 	}
 	_begin(snapshot, settings);
+	snapshot->enforced = board && settings->config->mode == LB_MODE_ENFORCE;
 	if (board)
 		board->take_news(&snapshot->news);
 	running = lb_survey_jobs(snapshot, &walk.spell);

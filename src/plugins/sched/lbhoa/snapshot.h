@@ -33,7 +33,7 @@ typedef struct {
 	uint32_t throttle;
 	bool at_limit; /* a licence or an accounting limit holds it */
 	double refused_sec;
-	lb_job_type_t default_type; /* by the admin's rules */
+	lb_job_type_t default_type; /* by the catalogue or a rule */
 	lb_job_type_t learned_type; /* if none of those matches */
 } lb_seen_array_t;
 
@@ -53,6 +53,7 @@ typedef struct {
 
 typedef struct {
 	lb_settings_t *settings;
+	bool enforced; /* plans are, by select/adaptive */
 	double now_sec;
 	time_t wall_time;
 	lb_news_t news;

@@ -185,12 +185,36 @@ void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
 			_apply_records(tracker, tracked, snapshot);
 		if (tracked->seen ||
 		    (tracked->array &&
-		     lb_array_count(tracked->array, LB_TASK_RUNNING)))
+		     lb_array_count(tracked->array, LB_TASK_RUNNING))) {
 			tracker->arrays[kept++] = *tracked;
-		else
-			_release(tracked);
+			continue;
+		}
+		lb_journal_runs(&tracker->journal, snapshot, tracked->id,
+				tracked->array, true);
+		_release(tracked);
 	}
 	tracker->count = kept;
+}
+
+void lb_tracker_publish(lb_tracker_t *tracker, const lb_snapshot_t *snapshot)
+{
+	lb_journal_t *journal = &tracker->journal;
+	bool running = false;
+
+	if (!lb_journal_due(journal))
+		return;
+	for (size_t a = 0; a < tracker->count; a++) {
+		const lb_tracked_t *tracked = &tracker->arrays[a];
+
+		if (!tracked->array)
+			continue;
+		lb_journal_runs(journal, snapshot, tracked->id, tracked->array,
+				false);
+		running |= lb_array_count(tracked->array, LB_TASK_RUNNING) > 0;
+	}
+	lb_journal_write(journal, snapshot->state_dir);
+	/* The last tasks end with no new plan. */
+	journal->behind |= running;
 }
 
 static int _build_array(lb_tracked_t *tracked, const lb_snapshot_t *snapshot,
@@ -254,5 +278,6 @@ void lb_tracker_clear(lb_tracker_t *tracker)
 		_release(&tracker->arrays[a]);
 	xfree(tracker->arrays);
 	lb_tutor_clear(&tracker->tutor);
+	lb_journal_clear(&tracker->journal);
 	tracker->count = 0;
 }

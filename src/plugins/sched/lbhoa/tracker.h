@@ -8,6 +8,7 @@
 #define LBHOA_SCHED_TRACKER_H
 
 #include "core/planner/estimate.h"
+#include "plugins/sched/lbhoa/journal.h"
 #include "plugins/sched/lbhoa/tutor.h"
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
 	size_t count;
 	uint64_t node_names;
 	lb_tutor_t tutor;
+	lb_journal_t journal;
 
 	uint64_t generation; /* pace.h */
 	double credited_sec;
@@ -55,6 +57,9 @@ typedef struct {
 
 /* Take in a snapshot, which must outlive the round. */
 void lb_tracker_update(lb_tracker_t *tracker, const lb_snapshot_t *snapshot);
+
+/* Write the plan file, if it is due. The caller holds no lock. */
+void lb_tracker_publish(lb_tracker_t *tracker, const lb_snapshot_t *snapshot);
 
 lb_tracked_t *lb_tracker_find(const lb_tracker_t *tracker, uint32_t id);
 

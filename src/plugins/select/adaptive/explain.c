@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "plugins/select/adaptive/apps.h"
+
 #pragma weak node_record_table_ptr
 
 /* Slurm starts a job straight after its test, under the same lock. */
@@ -57,20 +59,27 @@ static void _note_load(lb_note_t *note, const lb_view_t *view, uint32_t node)
 	note->cpus = state->cpus;
 }
 
-static void _fill_note(lb_note_t *note, const job_record_t *job,
-		       const lb_decision_t *decision)
+static void _note_problem(lb_note_t *note, const job_record_t *job)
 {
 	lb_job_type_t type;
 	lb_error_t err;
 
+	if (!lb_hints_comment_type(job->comment, &type, &err))
+		lb_fail(&err, "app:%s is not in the catalogue",
+			lb_apps_wish(job).hint.text);
+	snprintf(note->problem, sizeof(note->problem), "%.*s",
+		 (int) sizeof(note->problem) - 1, err.text);
+}
+
+static void _fill_note(lb_note_t *note, const job_record_t *job,
+		       const lb_decision_t *decision)
+{
 	*note = (lb_note_t){.heuristic = decision->typing.heuristic,
 			    .origin = decision->typing.origin,
 			    .hold = decision->hold};
 	note->topology = decision->topology && note->heuristic;
-	if (decision->typing.misspelt &&
-	    lb_hints_comment_type(job->comment, &type, &err))
-		snprintf(note->problem, sizeof(note->problem), "%.*s",
-			 (int) sizeof(note->problem) - 1, err.text);
+	if (decision->typing.misspelt)
+		_note_problem(note, job);
 	_note_choice(note, decision);
 	if (decision->hold) {
 		note->since_sec = decision->delay.since_sec;

@@ -3,6 +3,7 @@
 #include "plugins/select/adaptive/for_planner.h"
 
 #include "core/policy/room.h"
+#include "plugins/select/adaptive/apps.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "system/clock.h"
@@ -19,6 +20,16 @@ lb_job_type_t lb_learned_type_of(const job_record_t *job,
 
 	lb_nodes_lock();
 	type = lb_lessons_type(job, config);
+	lb_nodes_unlock();
+	return type;
+}
+
+lb_job_type_t lb_app_type_of(const job_record_t *job)
+{
+	lb_job_type_t type;
+
+	lb_nodes_lock();
+	type = lb_apps_wish(job).type;
 	lb_nodes_unlock();
 	return type;
 }
@@ -53,6 +64,7 @@ void lb_drop_closed(const job_record_t *job, const lb_demand_t *demand,
 	lb_table_t *table;
 
 	lb_nodes_lock();
+	lb_apps_confine(job, nodes);
 	if ((table = lb_nodes_table())) {
 		query.policy = &lb_nodes_settings()->config->policy;
 		closed = lb_table_closed(table, &query, &count);

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "controller/moved.h"
+#include "plugins/select/adaptive/apps.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/place.h"
 #include "plugins/select/adaptive/request.h"
@@ -90,6 +91,7 @@ uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 		test.pn_min_memory = 0;
 	for (uint32_t n = 0; n < count; n++)
 		bit_set(test.nodes, nodes[n]);
+	lb_apps_confine(job, test.nodes);
 	view = lb_planned_view(&test);
 	if (lb_steer_in_order(&test, &view, nodes, count) == SLURM_SUCCESS)
 		chosen = bit_ffs(test.nodes);

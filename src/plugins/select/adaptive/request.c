@@ -2,6 +2,7 @@
 
 #include "plugins/select/adaptive/request.h"
 
+#include "plugins/select/adaptive/apps.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "system/clock.h"
 
@@ -12,13 +13,18 @@ lb_typing_t lb_type_of(const job_record_t *job, const lb_config_t *config,
 		       lb_job_type_t script_type)
 {
 	lb_typing_t typing = {.origin = LB_ORIGIN_COMMENT};
+	lb_wish_t wish = lb_apps_wish(job);
 	lb_job_type_t type;
 	lb_error_t err;
 
-	typing.misspelt = lb_hints_comment_type(job->comment, &type, &err);
+	typing.misspelt = lb_hints_comment_type(job->comment, &type, &err) ||
+			  (*wish.hint.text && !wish.entry);
 	if (!type && script_type) {
 		type = script_type;
 		typing.origin = LB_ORIGIN_SCRIPT;
+	} else if (!type && wish.type) {
+		type = wish.type;
+		typing.origin = LB_ORIGIN_APP;
 	} else if (!type) {
 		lb_job_facts_t facts = lb_facts_of(job);
 

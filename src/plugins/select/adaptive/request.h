@@ -12,7 +12,8 @@
 typedef struct {
 	lb_heuristic_t heuristic;
 	lb_origin_t origin;
-	bool misspelt; /* its comment has a bad type */
+	bool misspelt; /* its comment has a bad type or an unknown application
+			*/
 } lb_typing_t;
 
 /* script_type is what the planner found in an array's script, if anything. */

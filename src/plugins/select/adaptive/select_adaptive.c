@@ -9,6 +9,8 @@
 #include "plugins/select/adaptive/cons_tres.h"
 
 #include "controller/hetjobs.h"
+#include "plugins/select/adaptive/apps.h"
+#include "plugins/select/adaptive/defer.h"
 #include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/gate.h"
 #include "plugins/select/adaptive/nodes.h"
@@ -36,6 +38,7 @@ void fini(void)
 {
 	lb_watch_stop();
 	lb_nodes_finish();
+	lb_apps_take(NULL);
 	lb_cons_tres_unload();
 }
 
@@ -48,6 +51,7 @@ int select_p_node_init(void)
 		lb_allow_heterogeneous_jobs();
 	lb_notices_nodes_changed();
 	lb_nodes_configure();
+	lb_apps_configure();
 	return lb_cons_tres.node_init();
 }
 
@@ -55,9 +59,24 @@ int select_p_reconfigure(void)
 {
 	int rc = lb_cons_tres.reconfigure();
 
+	lb_apps_nodes_changed();
 	lb_nodes_rebuild();
 	lb_watch_wake();
 	lb_notices_nodes_changed();
+	return rc;
+}
+
+static int _test_confined(const lb_test_t *test)
+{
+	const job_details_t *details = test->job->details;
+	int rc = ESLURM_NODES_BUSY;
+
+	if ((uint32_t) bit_set_count(test->nodes) >= test->min_nodes &&
+	    (!details->req_node_bitmap ||
+	     bit_super_set(details->req_node_bitmap, test->nodes)))
+		rc = lb_gate_test(test);
+	if (rc != SLURM_SUCCESS)
+		lb_defer_doubt();
 	return rc;
 }
 
@@ -89,10 +108,12 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 	if (mode == SELECT_MODE_TEST_ONLY) {
 		lb_notices_job_tested(job);
 		lb_place_check_type(job);
+		lb_defer_on_arrival(job);
 		return lb_cons_tres_test(&test);
 	}
 	lb_explain_forget();
-	rc = lb_gate_test(&test);
+	rc = lb_apps_confine(job, nodes) ? _test_confined(&test)
+					 : lb_gate_test(&test);
 	return rc == SLURM_SUCCESS ? rc : lb_cause_of_refusal(job, rc);
 }
 

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
+#include "plugins/select/adaptive/apps.h"
+#include "plugins/select/adaptive/defer.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
@@ -35,7 +37,7 @@ void lb_watch_held(double until_sec)
 
 typedef struct {
 	char *state_dir; /* as it was when the locks were last held */
-	lb_follower_t follower;
+	lb_follower_t follower, apps_file;
 	lb_pupil_t pupil;
 	lb_publisher_t publisher;
 } watcher_t;
@@ -47,13 +49,16 @@ static void _look(watcher_t *watcher)
 				  .node = READ_LOCK,
 				  .fed = READ_LOCK};
 	lb_load_file_t *measured = NULL;
+	lb_app_file_t *apps = NULL;
 	lb_update_t update;
 	lb_spell_t spell;
-	bool due, eased;
+	bool due, eased, new_apps = false;
 
 	if (watcher->state_dir) {
 		measured = lb_follow_agents(&watcher->follower,
 					    watcher->state_dir);
+		new_apps = lb_follow_apps(&watcher->apps_file,
+					  watcher->state_dir, &apps);
 		lb_pupil_read(&watcher->pupil, watcher->state_dir);
 	}
 	spell = lb_spell_begin(locks);
@@ -62,6 +67,10 @@ static void _look(watcher_t *watcher)
 	lb_nodes_lock();
 	if (measured)
 		lb_nodes_measure(measured);
+	if (new_apps) {
+		lb_apps_take(apps);
+		lb_defer_doubt();
+	}
 	if (lb_pupil_deliver(&watcher->pupil))
 		lb_nodes_learn();
 	update = lb_nodes_update(&spell);
@@ -74,7 +83,7 @@ static void _look(watcher_t *watcher)
 		first_due_sec = INFINITY;
 	lb_spell_end(&spell);
 
-	if (due || eased)
+	if (lb_defer_review() || due || eased || new_apps)
 		schedule(due);
 	lb_publisher_write(&watcher->publisher);
 }

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include "controller/eligible.h"
+
+#pragma weak avail_node_bitmap
+#pragma weak node_record_count
+#pragma weak node_record_table_ptr
+#pragma weak resv_list
+
+static bool _yet_to_register(const node_record_t *node)
+{
+	return IS_NODE_UNKNOWN(node) && !IS_NODE_NO_RESPOND(node) &&
+	       !IS_NODE_DRAIN(node) && !IS_NODE_FAIL(node);
+}
+
+bool lb_node_settles(const node_record_t *node)
+{
+	return IS_NODE_COMPLETING(node) || _yet_to_register(node);
+}
+
+static int _add_partition(void *element, void *nodes)
+{
+	const part_record_t *partition = element;
+
+	if (partition->node_bitmap && (partition->state_up & PARTITION_SCHED))
+		bit_or(nodes, partition->node_bitmap);
+	return 0;
+}
+
+typedef struct {
+	const job_record_t *job;
+	bitstr_t *nodes;
+	time_t now;
+} reservation_walk_t;
+
+/* job_test_resv() would be exact, but it can hold the job and log it. */
+static int _apply_reservation(void *element, void *arg)
+{
+	const slurmctld_resv_t *resv = element;
+	const reservation_walk_t *walk = arg;
+	const job_record_t *job = walk->job;
+	time_t start = resv->start_time;
+
+	if (!resv->node_bitmap)
+		return 0;
+	if (job->resv_name) {
+		if (resv == job->resv_ptr &&
+		    !(resv->flags &
+		      (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES)))
+			bit_and(walk->nodes, resv->node_bitmap);
+		return 0;
+	}
+	if (resv->flags & RESERVE_FLAG_TIME_FLOAT)
+		start += walk->now;
+	if ((resv->ctld_flags & RESV_CTLD_FULL_NODE) &&
+	    difftime(start, walk->now) < lb_time_limit_sec(job) &&
+	    (resv->end_time > walk->now ||
+	     (resv->flags & RESERVE_FLAG_TIME_FLOAT)))
+		bit_and_not(walk->nodes, resv->node_bitmap);
+	return 0;
+}
+
+/* The filter writes to the feature list, so it gets a copy. */
+static void _apply_constraints(const job_record_t *job, bitstr_t *nodes)
+{
+	job_details_t details = *job->details;
+	job_record_t copy = *job;
+
+	copy.details = &details;
+	details.features_use = details.features;
+	details.feature_list_use = details.feature_list =
+		feature_list_copy(details.feature_list);
+	if (job_req_node_filter(&copy, nodes, true) != SLURM_SUCCESS)
+		bit_clear_all(nodes);
+	FREE_NULL_LIST(details.feature_list);
+}
+
+static void _drop_unavailable(bitstr_t *nodes)
+{
+	for (int i = 0; i < node_record_count; i++)
+		if (!bit_test(avail_node_bitmap, i) &&
+		    !(node_record_table_ptr[i] &&
+		      _yet_to_register(node_record_table_ptr[i])))
+			bit_clear(nodes, i);
+}
+
+bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
+{
+	const job_details_t *details = job->details;
+	bitstr_t *nodes = bit_alloc(node_record_count);
+	reservation_walk_t walk = {job, nodes, now};
+
+	if (job->part_ptr_list)
+		list_for_each(job->part_ptr_list, _add_partition, nodes);
+	else
+		_add_partition(job->part_ptr, nodes);
+	_drop_unavailable(nodes);
+	if (details->exc_node_bitmap)
+		bit_and_not(nodes, details->exc_node_bitmap);
+	if (details->req_nodes && details->req_node_bitmap)
+		bit_and(nodes, details->req_node_bitmap);
+	if (resv_list)
+		list_for_each(resv_list, _apply_reservation, &walk);
+	_apply_constraints(job, nodes);
+	return nodes;
+}

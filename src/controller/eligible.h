@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which nodes can take a job, now or in a moment. */
+
+#ifndef LBHOA_CONTROLLER_ELIGIBLE_H
+#define LBHOA_CONTROLLER_ELIGIBLE_H
+
+#include "controller/job.h"
+
+/*
+ * Whether the node is expected to take jobs in a moment: it is clearing up
+ * after one, or has yet to register after a restart or reconfigure.
+ */
+bool lb_node_settles(const node_record_t *node);
+
+/* The nodes that a pending job may use, busy or not. The caller frees them. */
+bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
+
+#endif

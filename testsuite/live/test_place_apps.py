@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the plugins make of app: hints, given the file that lbhoad writes."""
+
+import itertools
+import json
+
+from learned_support import learned_dir
+from place_support import (
+    PROMPT_ONCE,
+    SLEEP,
+    cancel,
+    lands_on,
+    nodes_of,
+    set_conf,
+    start,
+    start_cluster,
+    try_job,
+    wait_for_nodes,
+)
+from plan_support import note, wait_for_note
+
+from localcluster import Node
+
+NODES = ["n3", "gone", "n1", "n2"]
+SERIAL = itertools.count()
+BLAST = "--comment=app:blast"
+
+
+def write(slurm, text):
+    state = learned_dir(slurm).parent
+    (state / "draft").write_text(text)
+    (state / "draft").replace(state / "lbhoa.apps")
+
+
+def deploy(slurm, apps):
+    """`apps` maps a key to its type and nodes. Returns once that is in force."""
+    marker = f"marker{next(SERIAL)}"
+    apps = {**apps, marker: ("none", "")}
+    lines = [f"lbhoa apps format 1 nodes={len(NODES)} apps={len(apps)}", *NODES]
+    for key, (kind, nodes) in sorted(apps.items()):
+        bits = sum(1 << NODES.index(node) for node in nodes.split())
+        lines.append(f"{key} {kind} {bits:x}")
+    write(slurm, "\n".join([*lines, "end\n"]))
+
+    def in_force():
+        job = slurm.sbatch(f"--comment=app:{marker}", "--wrap=true")
+        text = note(slurm, job)
+        cancel(slurm, job)
+        return "is healthy" in text
+
+    slurm.wait_for(in_force, what="the new catalogue")
+
+
+def filed_tasks(slurm, array):
+    """By index, as planned and as run, once the only planned array has ended."""
+    path = learned_dir(slurm).parent / "lbhoa.plans"
+    _, _, plan, *tasks, _ = map(str.split, path.read_text().splitlines())
+    ended = plan[1] == str(array) and plan[-1] != "0"
+    return ended and {int(index): stays for index, *stays in tasks}
+
+
+def why(slurm, job):
+    return json.loads(slurm.run("lbhoa", "why", "--json", job).stdout)["jobs"][0]
+
+
+def test_job_takes_its_applications_type_and_nodes(cluster):
+    speeds = "NodeName=n1 Speed=4\nNodeName=n2 Speed=2\n"
+    nodes = [Node("n1"), Node("n2"), Node("n3", memory_mb=9000)]
+    slurm = start_cluster(cluster, nodes, speeds)
+    deploy(slurm, {"blast": ("mem", "n2 n3 gone"), "blast/1": ("cpu", "n2 n3")})
+    job = try_job(slurm, "--comment=App:BLAST")
+    assert job["NodeList"] == "n3"
+    told = why(slurm, job["JobId"])
+    assert (told["type"], told["origin"]) == ("mem", "catalogue")
+    assert lands_on(slurm, "--comment=app:blast/1") == "n2"
+    assert lands_on(slurm, "--comment=app:blast type:cpu") == "n2"
+    assert lands_on(slurm, BLAST, "-N2") == "n[2-3]"
+
+    job = try_job(slurm, "--comment=app:blats")
+    assert job["NodeList"] == "n1"
+    assert why(slurm, job["JobId"])["problem"] == "app:blats is not in the catalogue"
+
+    array = slurm.submit_tasks([0.4] * 6, "--comment=app:blast/1 work:0-5=0.4")
+    slurm.wait_for_jobs(array)
+    assert {run.node for run in slurm.runs(array)} == {"n2", "n3"}
+    tasks = slurm.wait_for(lambda: filed_tasks(slurm, array), what="the plan file")
+    ran = {index: stays[1].split(",")[0] for index, stays in tasks.items()}
+    assert ran == {run.index: run.node for run in slurm.runs(array)}
+    assert {stays[0].split(",")[0] for stays in tasks.values()} == {"n2", "n3"}
+
+    write(slurm, "lbhoa apps format 1 nodes=4")
+    slurm.wait_for(lambda: "lbhoa.apps: cut short" in slurm.log(), what="a complaint")
+    assert lands_on(slurm, "--comment=app:blast/1") == "n2"
+
+    deploy(slurm, {"blast": ("cpu", "n3")})
+    start(slurm, "-wn3")
+    job = slurm.sbatch(BLAST, SLEEP)
+    slurm.restart_controller()
+    wait_for_nodes(slurm)
+    cancel(slurm, job - 1)
+    assert nodes_of(slurm, job) == "n3"
+    set_conf(slurm, speeds + "Mode=advise\n")
+    assert lands_on(slurm, BLAST) == "n1"
+
+
+def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
+    nodes = [Node("n1"), Node("n2", features="odd"), Node("n3")]
+    slurm = start_cluster(cluster, nodes, passes=PROMPT_ONCE)
+    deploy(slurm, {"blast": ("cpu", ""), "rare": ("none", "n3")})
+    rare = "--comment=app:rare"
+    wishes = [[BLAST], [BLAST, "-a0-1"], [rare, "-N2"], [rare, "-wn1"]]
+    wishes += [[rare, "-xn3"], [rare, "-Codd"]]
+    jobs = [slurm.sbatch(*wish, "--mem=10", "--wrap=true") for wish in wishes]
+    for job in jobs:
+        wait_for_note(slurm, job, "waits for a node where")
+    assert lands_on(slurm, rare) == "n3"
+    assert why(slurm, jobs[0])["waits_for_app"] == "blast"
+    assert "where blast is healthy" in slurm.run("lbhoa", "why", jobs[0]).stdout
+    assert set(slurm.states(*jobs).values()) == {"PENDING"}
+
+    deploy(slurm, {"blast": ("cpu", "n2"), "rare": ("none", "n1 n2 n3")})
+    slurm.wait_for_jobs(*jobs)
+    assert set(slurm.states(*jobs).values()) == {"COMPLETED"}
+    assert why(slurm, jobs[0])["waits_for_app"] is None
+
+    deploy(slurm, {"blast": ("cpu", "")})
+    job = slurm.sbatch(BLAST, "--wrap=true")
+    wait_for_note(slurm, job, "waits for a node where")
+    (learned_dir(slurm).parent / "lbhoa.apps").unlink()
+    slurm.wait_for_jobs(job)
+    assert "not in the catalogue" in why(slurm, job)["problem"]

@@ -28,6 +28,7 @@ include src/formats/config/module.am
 include src/formats/trace/module.am
 include src/formats/workload/module.am
 include src/history/module.am
+include src/catalogue/module.am
 include src/report/module.am
 include src/sim/module.am
 include src/cli/module.am
@@ -37,7 +38,9 @@ include src/cli/calibrate/module.am
 include src/cli/doctor/module.am
 include src/cli/evaluate/module.am
 include src/cli/history/module.am
+include src/cli/app/module.am
 include src/agent/module.am
+include src/probe/module.am
 include src/daemon/module.am
 include src/controller/module.am
 include src/plugins/sched/lbhoa/module.am

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash
-# Completion for lbhoa, lbhoad and lbhoa-agent. All that it offers it reads from
-# their --help.
+# Completion for lbhoa, lbhoad, lbhoa-agent and lbhoa-probe. All that it offers
+# it reads from their --help.
 
 # The commands, or a command's actions. $1 is its help and $2 its name.
 _lbhoa_words() {
@@ -23,7 +23,7 @@ _lbhoa_value() {
 
 _lbhoa() {
 	local word=$2 previous=${COMP_WORDS[COMP_CWORD - 1]} command=("$1")
-	local help kind choices=
+	local help usage kind choices=
 	# Bash splits --option=value into three words.
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 	[[ $word != = ]] || word=
@@ -41,12 +41,18 @@ _lbhoa() {
 	elif [[ -z $kind ]]; then
 		((${#command[@]} < COMP_CWORD)) ||
 			choices=$(_lbhoa_words "$help" "${command[*]:1}")
-		[[ $choices ]] ||
-			kind=$(grep -om1 -wE 'JOBID|HOSTLIST' <<<"${help%%$'\n'*}" || echo FILE)
+		# An action's own line of the usage, or else the first.
+		usage=$(grep -m1 -E "^(Usage:| {6}) lbhoa ${command[*]:1} " <<<"$help")
+		[[ $choices ]] || kind=$(grep -oE ' (APP|[a-z]+\|[a-z]+)\b|JOBID|HOSTLIST' \
+			<<<"${usage:-${help%%$'\n'*}}" | tr -d ' ' | grep -m1 . || echo FILE)
+		((${#command[@]} == COMP_CWORD)) || [[ $kind != APP ]] || kind=FILE
+		((${#command[@]} == COMP_CWORD)) || [[ $kind != *\|* ]] || kind=USER
 	fi
 	case $kind in
 	JOBID) choices=$(timeout 2 squeue --me -ho %F 2>/dev/null) ;;
 	HOSTLIST) choices=$(timeout 2 sinfo -hNo %N 2>/dev/null) ;;
+	APP) choices=$(timeout 2 "$1" app list 2>/dev/null |
+		awk 'NR > 1 { print $1; print $1 "/" $2 }') ;;
 	USER) choices=$(compgen -u -- "$word") ;;
 	*\|*) choices=${kind//|/ } ;;
 	FILE | DIR | PATH) compopt -o default 2>/dev/null ;;
@@ -54,4 +60,4 @@ _lbhoa() {
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 
-complete -F _lbhoa lbhoa lbhoad lbhoa-agent
+complete -F _lbhoa lbhoa lbhoad lbhoa-agent lbhoa-probe

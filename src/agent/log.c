@@ -9,6 +9,8 @@
 
 #define QUIET_SEC 600.0
 
+const char *lb_log_name = "lbhoa-agent";
+
 static void write_line(const char *format, va_list args)
 {
 	char text[1024];
@@ -17,7 +19,7 @@ static void write_line(const char *format, va_list args)
 	for (char *at = text; *at; at++)
 		if ((unsigned char) *at < ' ')
 			*at = '?';
-	fprintf(stderr, "lbhoa-agent: %s\n", text);
+	fprintf(stderr, "%s: %s\n", lb_log_name, text);
 }
 
 void lb_log(const char *format, ...)

@@ -12,6 +12,9 @@ typedef struct {
 	double quiet_until_sec;
 } lb_trouble_t;
 
+/* What each line starts with. */
+extern const char *lb_log_name;
+
 void lb_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Logs a trouble once while it lasts, and rarely if it comes and goes. */

@@ -2,7 +2,6 @@
 
 #include "agent/options.h"
 
-#include <getopt.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <stdio.h>
@@ -87,6 +86,16 @@ int lb_options_set_munge_socket(lb_options_t *options, const char *path,
 	return 0;
 }
 
+int lb_options_set_slurm_user(lb_options_t *options, const char *name,
+			      lb_error_t *err)
+{
+	if (!*name || strlen(name) >= sizeof(options->slurm_user))
+		return lb_fail(err, "SlurmUser must have 1 to %zu bytes",
+			       sizeof(options->slurm_user) - 1);
+	memcpy(options->slurm_user, name, strlen(name) + 1);
+	return 0;
+}
+
 static int set_node(lb_options_t *options, const char *name, lb_error_t *err)
 {
 	if (!made_of(name, NAME_CHARS, sizeof(options->node)))
@@ -132,6 +141,8 @@ static int apply(lb_options_t *options, int option, const char *word,
 				       optarg);
 		options->interface = optarg;
 		return 0;
+	case 'u':
+		return lb_options_set_slurm_user(options, optarg, err);
 	case 'r':
 		options->root = optarg;
 		return 0;
@@ -166,6 +177,13 @@ int lb_options_parse(int argc, char **argv, lb_options_t *options,
 		{"help", no_argument, NULL, 'h'},
 		{0},
 	};
+
+	return lb_options_parse_known(argc, argv, known, options, err);
+}
+
+int lb_options_parse_known(int argc, char **argv, const struct option *known,
+			   lb_options_t *options, lb_error_t *err)
+{
 	char host[LB_REPORT_NAME_BYTES] = "";
 
 	*options = (lb_options_t){.root = "/", .default_port = LB_DEFAULT_PORT};

@@ -68,6 +68,8 @@ static int read_line(lb_options_t *options, const lb_line_t *line,
 	while (lb_line_next_pair(&text, &key, &value, &cause) > 0)
 		if ((!strcasecmp(key, "SlurmctldHost") &&
 		     add_controllers(options, value, &cause)) ||
+		    (!strcasecmp(key, "SlurmUser") &&
+		     lb_options_set_slurm_user(options, value, &cause)) ||
 		    (!strcasecmp(key, "AuthInfo") &&
 		     take_socket(options, value, &cause)))
 			return lb_line_fail(line, err, "%s", cause.text);

@@ -6,7 +6,7 @@
 
 #include "agent/options.h"
 
-/* Sets the servers, and munged's socket if unset. Returns 0 or -1. */
+/* Sets the servers, SlurmUser, and munged's socket if unset. 0 or -1. */
 int lb_slurm_conf_read(lb_options_t *options, lb_error_t *err);
 
 #endif

@@ -23,6 +23,7 @@ int lb_doctor_main(int argc, char **argv);
 int lb_report_main(int argc, char **argv);
 int lb_calibrate_main(int argc, char **argv);
 int lb_history_main(int argc, char **argv);
+int lb_app_main(int argc, char **argv);
 int lb_evaluate_main(int argc, char **argv);
 
 /* One line on standard error, free of control codes. */

@@ -22,6 +22,7 @@ static const struct {
 	 lb_nodes_main},
 	{"history", "show, forget or import what is learned from past jobs",
 	 lb_history_main},
+	{"app", "publish, deploy, list and run applications", lb_app_main},
 	{"doctor", "check a site before and after the switch", lb_doctor_main},
 	{"calibrate", "measure the load thresholds for lbhoa.conf",
 	 lb_calibrate_main},

@@ -4,29 +4,8 @@
 
 #include <errno.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define SHELL_SAFE                                                             \
-	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"       \
-	"%+,-./:=@_"
-
-void lb_shell_word(FILE *out, const char *word)
-{
-	if (*word && !word[strspn(word, SHELL_SAFE)]) {
-		fputs(word, out);
-		return;
-	}
-	fputc('\'', out);
-	for (; *word; word++) {
-		if (*word == '\'')
-			fputs("'\\''", out);
-		else
-			fputc(*word, out);
-	}
-	fputc('\'', out);
-}
 
 int lb_shell_run(char **command, const int fds[3], bool apart, int *status)
 {

@@ -5,9 +5,8 @@
 #define LBHOA_CLI_SHELL_H
 
 #include <stdbool.h>
-#include <stdio.h>
 
-void lb_shell_word(FILE *out, const char *word);
+#include "formats/shell_word.h"
 
 /*
  * Runs a command to its end, with fds as its standard input, output and error.

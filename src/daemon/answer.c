@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "daemon/clerk.h"
+#include "daemon/curator.h"
 #include "formats/config/file.h"
 #include "formats/status.h"
 #include "history/store.h"
@@ -60,8 +61,8 @@ static char *_read_nodes(lb_daemon_t *daemon, uid_t uid, lb_error_t *err)
 	return text;
 }
 
-static char *_fulfil(lb_daemon_t *daemon, const char *credential, int *fd,
-		     lb_error_t *err)
+static char *_fulfil(lb_daemon_t *daemon, const char *credential,
+		     const struct in6_addr *client, int *fd, lb_error_t *err)
 {
 	lb_signed_t message;
 	char *text = NULL;
@@ -71,11 +72,15 @@ static char *_fulfil(lb_daemon_t *daemon, const char *credential, int *fd,
 		return NULL;
 	if (!strcmp(message.payload, LB_QUERY_NODES))
 		text = _read_nodes(daemon, message.uid, err);
+	else if (!strncmp(message.payload, LB_QUERY_CATALOGUE,
+			  strlen(LB_QUERY_CATALOGUE)))
+		text = lb_request_take(daemon, &message, client, fd, err);
 	else if (strncmp(message.payload, LB_QUERY_HISTORY,
 			 strlen(LB_QUERY_HISTORY)) != 0)
 		lb_fail(err, "this version knows only \"" LB_QUERY_NODES
-			     "\" and the history");
-	else if (!lb_clerk_start(daemon, *fd, &message, err))
+			     "\", the history and the catalogue");
+	else if (!lb_clerk_start(daemon, &lb_history_office, *fd, &message,
+				 err))
 		*fd = -1;
 	free(message.payload);
 	return text;
@@ -85,7 +90,7 @@ char *lb_answer(lb_daemon_t *daemon, const char *credential,
 		const struct in6_addr *client, int *fd)
 {
 	lb_error_t err;
-	char *text = _fulfil(daemon, credential, fd, &err), *answer;
+	char *text = _fulfil(daemon, credential, client, fd, &err), *answer;
 
 	if (*fd < 0)
 		return NULL;

@@ -3,7 +3,8 @@
  * What lbhoad's threads share. The main thread takes reports. All that can be
  * slow has its own thread: slurmctld and lbhoa.conf (follower.c), name servers
  * (resolver.c), running steps (poller.c), StateSaveLocation (publisher.c),
- * slurmdbd and the history (historian.c), and clients (queries.c, clerk.c).
+ * slurmdbd and the history (historian.c), the catalogue (curator.c), and
+ * clients (queries.c, clerk.c).
  */
 
 #ifndef LBHOA_DAEMON_DAEMON_H
@@ -22,7 +23,7 @@ typedef struct {
 	/* Protects the rest. It is never held over I/O. */
 	pthread_mutex_t lock;
 	pthread_cond_t wake_follower, wake_resolver, wake_publisher;
-	pthread_cond_t wake_historian;
+	pthread_cond_t wake_historian, wake_curator;
 	lb_site_t site;
 	lb_config_t *config; /* NULL until site and roster are known too */
 	uid_t agent_uid;     /* 0 without an AgentUser */
@@ -32,6 +33,7 @@ typedef struct {
 	bool unpublished, urgent;
 	bool study_afresh; /* lbhoa.conf has been read anew */
 	bool study_soon;   /* a client has changed the history */
+	bool probed;	   /* a prober has reported */
 	bool stopping;
 } lb_daemon_t;
 
@@ -50,6 +52,7 @@ void *lb_follower_main(void *arg);
 void *lb_resolver_main(void *arg);
 void *lb_poller_main(void *arg);
 void *lb_historian_main(void *arg);
+void *lb_curator_main(void *arg);
 void *lb_publisher_main(void *arg);
 
 #endif

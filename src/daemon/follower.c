@@ -92,6 +92,7 @@ static void _read_config(follower_t *follower, bool announce)
 		daemon->study_afresh |=
 			announce || !old || old->learn != config->learn;
 		pthread_cond_signal(&daemon->wake_historian);
+		pthread_cond_signal(&daemon->wake_curator);
 		pthread_mutex_unlock(&daemon->lock);
 		lb_config_free(old);
 		eventfd_write(daemon->wake_main_fd, 1);

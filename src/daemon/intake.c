@@ -13,8 +13,8 @@
 
 #define REFUSE(kind, ...) (lb_fail(err, __VA_ARGS__), kind)
 
-static lb_count_t _check_sender(lb_daemon_t *daemon, lb_member_t *member,
-				const struct in6_addr *sender, lb_error_t *err)
+lb_count_t lb_check_sender(lb_daemon_t *daemon, lb_member_t *member,
+			   const struct in6_addr *sender, lb_error_t *err)
 {
 	if (lb_addresses_have(&member->lookup.addresses, sender))
 		return LB_COUNT_ACCEPTED;
@@ -72,7 +72,7 @@ static lb_count_t _judge(lb_daemon_t *daemon, const lb_datagram_t *datagram,
 		return REFUSE(LB_COUNT_UNKNOWN_NODE,
 			      "the cluster has no node \"%s\"", report.node);
 	}
-	verdict = _check_sender(daemon, member, &datagram->sender, err);
+	verdict = lb_check_sender(daemon, member, &datagram->sender, err);
 	if (verdict != LB_COUNT_ACCEPTED)
 		return verdict;
 	if (!lb_stamps_accept(&member->stamps, report.sent_usec,

@@ -37,6 +37,7 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_WRITE_FAILED] = "write_failed",
 	[LB_COUNT_POLL_FAILED] = "poll_failed",
 	[LB_COUNT_HISTORY_FAILED] = "history_failed",
+	[LB_COUNT_CATALOGUE_FAILED] = "catalogue_failed",
 	[LB_COUNT_NO_SLURMDBD] = "no_slurmdbd",
 	[LB_COUNT_NO_SLURMCTLD] = "no_slurmctld"};
 

@@ -21,7 +21,7 @@ typedef struct {
 	int fd; /* -1 in a free place */
 	struct in6_addr address;
 	double since_sec;
-	char request[LB_MAX_DATAGRAM_BYTES + 1];
+	char *request;
 	char *answer;	  /* NULL while the request is being read */
 	size_t done, len; /* of whichever of the two is under way */
 } client_t;
@@ -38,8 +38,9 @@ static void _hang_up(client_t *client)
 {
 	if (client->fd >= 0)
 		close(client->fd);
+	free(client->request);
 	free(client->answer);
-	client->answer = NULL;
+	client->request = client->answer = NULL;
 	client->fd = -1;
 }
 
@@ -74,19 +75,41 @@ static void _accept(lb_queries_t *queries, int listener)
 	socklen_t size = sizeof(peer);
 	int fd = accept4(listener, &peer.any, &size,
 			 SOCK_NONBLOCK | SOCK_CLOEXEC);
+	client_t *client;
 
-	if (fd >= 0)
-		*_make_room(queries) =
-			(client_t){.fd = fd,
-				   .address = lb_address_of(&peer.any),
-				   .since_sec = lb_now_sec(),
-				   .len = LB_MAX_DATAGRAM_BYTES};
+	if (fd < 0)
+		return;
+	client = _make_room(queries);
+	*client = (client_t){.fd = fd,
+			     .request = calloc(LB_MAX_DATAGRAM_BYTES + 1, 1),
+			     .address = lb_address_of(&peer.any),
+			     .since_sec = lb_now_sec(),
+			     .len = LB_MAX_DATAGRAM_BYTES};
+	if (!client->request)
+		_drop(client, "out of memory");
+}
+
+/* Few requests are long, and only a credential may be. */
+static bool _enlarge(client_t *client)
+{
+	char *larger = NULL;
+
+	if (client->len < LB_MAX_QUERY_BYTES &&
+	    !strncmp(client->request, "MUNGE:", strlen("MUNGE:")))
+		larger = calloc(LB_MAX_QUERY_BYTES + 1, 1);
+	if (!larger)
+		return false;
+	memcpy(larger, client->request, client->done);
+	free(client->request);
+	client->request = larger;
+	client->len = LB_MAX_QUERY_BYTES;
+	return true;
 }
 
 static void _end_request(lb_daemon_t *daemon, client_t *client)
 {
 	if (!strchr(client->request, '\n')) {
-		if (client->done == client->len)
+		if (client->done == client->len && !_enlarge(client))
 			_drop(client, "its request is too long");
 	} else if ((client->answer =
 			    lb_answer(daemon, client->request, &client->address,
@@ -95,6 +118,8 @@ static void _end_request(lb_daemon_t *daemon, client_t *client)
 		client->len = strlen(client->answer);
 	} else if (client->fd >= 0) {
 		_drop(client, "out of memory");
+	} else {
+		_hang_up(client);
 	}
 }
 

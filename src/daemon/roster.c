@@ -93,6 +93,7 @@ void lb_roster_renew(lb_roster_t *roster, lb_roster_t *fresh)
 		member->speed = old->speed;
 		member->outside = old->outside;
 		member->recalled = old->recalled;
+		member->prober_sec = old->prober_sec;
 		member->polled = old->polled;
 		old->polled.steps = (lb_steps_t){0};
 		if (!strcmp(member->node_addr, old->node_addr) &&

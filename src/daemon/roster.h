@@ -37,7 +37,9 @@ typedef struct {
 	bool recalled; /* the stored diary has been put beneath that */
 	uint32_t cpus;
 	double memory_mb;
-	bool absent; /* Slurm has it as down, silent or powered down */
+	bool absent;	   /* Slurm has it as down, silent or powered down */
+	bool asleep;	   /* powered down, or on its way there or back */
+	double prober_sec; /* when lbhoa-probe last asked; 0 if never */
 } lb_member_t;
 
 /* Starts as all zero. */

@@ -176,6 +176,7 @@ static int _start(server_t *server, lb_error_t *err)
 	pthread_cond_init(&daemon->wake_resolver, NULL);
 	pthread_cond_init(&daemon->wake_publisher, NULL);
 	pthread_cond_init(&daemon->wake_historian, NULL);
+	pthread_cond_init(&daemon->wake_curator, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGHUP);
@@ -191,6 +192,8 @@ static int _start(server_t *server, lb_error_t *err)
 				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_poller_main, daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_historian_main,
+				    daemon)) ||
+	    (errno = pthread_create(&unjoined, NULL, lb_curator_main,
 				    daemon)) ||
 	    (errno = pthread_create(&unjoined, NULL, lb_resolver_main,
 				    daemon)) ||

@@ -12,6 +12,9 @@
 #include "daemon/steps.h"
 
 #define COPY(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
+#define ASLEEP                                                                 \
+	(NODE_STATE_POWERING_DOWN | NODE_STATE_POWERED_DOWN |                  \
+	 NODE_STATE_POWERING_UP)
 
 const char *lb_site_init(lb_error_t *err)
 {
@@ -84,6 +87,7 @@ int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err)
 			lb_member_t *member = empty->members[empty->count - 1];
 
 			member->absent = _is_absent(node->node_state);
+			member->asleep = node->node_state & ASLEEP;
 			member->cpus = node->cpus;
 			member->memory_mb = (double) node->real_memory;
 		}

@@ -15,6 +15,13 @@
 #define LB_QUERY_NODES "lbhoa query format 1 nodes"
 /* The start of one; history/inquiry.c has the rest. */
 #define LB_QUERY_HISTORY "lbhoa query format 1 history "
+/*
+ * A JSON object follows, with a "verb": list, show, or one of catalogue/desk.h.
+ * So does the answer, or {"error": cause}. For a request with a "nonce" it has
+ * that too, and comes inside a credential of lbhoad's.
+ */
+#define LB_QUERY_CATALOGUE "lbhoa query format 1 catalogue "
+#define LB_MAX_QUERY_BYTES ((size_t) 256 << 10)
 /* The text that was asked for follows the one, and the cause the other. */
 #define LB_ANSWER_OK "lbhoa answer format 1 ok\n"
 #define LB_ANSWER_REFUSED "lbhoa answer format 1 refused\n"

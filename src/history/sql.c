@@ -155,8 +155,8 @@ void lb_sql_begin(lb_store_t *store, uint64_t bytes)
 			store->failed = lb_fail(
 				&store->fault,
 				"its disk is nearly full: %.1f MB are free, "
-				"and the history leaves %.1f MB to others",
-				free_mb, spare_mb);
+				"and the %s leaves %.1f MB to others",
+				free_mb, store->kind->noun, spare_mb);
 	}
 	lb_sql_do(store, "BEGIN IMMEDIATE", NULL);
 }

@@ -15,7 +15,15 @@
 /* A job of the same id and name that is later than this is another. */
 #define LB_MOST_REQUEUE_SEC (30 * 86400)
 
+/* The history, or the catalogue. */
+typedef struct {
+	const char *noun;
+	int application_id, version;
+	const char *schema;
+} lb_store_kind_t;
+
 struct lb_store {
+	const lb_store_kind_t *kind;
 	sqlite3 *db;
 	char *path;
 	bool failed;
@@ -52,6 +60,10 @@ typedef struct {
 		.type = SQLITE_BLOB, .whole = sizeof(a), .bytes = (a)          \
 	}
 #define WITH(...) ((const lb_sql_value_t[]){__VA_ARGS__})
+
+/* As lb_store_open(). */
+lb_store_t *lb_sql_open(const lb_store_kind_t *kind, const char *path,
+			bool create, lb_error_t *err);
 
 /* values has one for each parameter. Step through it with lb_sql_next(). */
 sqlite3_stmt *lb_sql_query(lb_store_t *store, const char *sql,

@@ -22,6 +22,7 @@ COMMANDS = [
     *(f"lbhoa {name}" for name in SUBCOMMANDS),
     "lbhoad",
     "lbhoa-agent",
+    "lbhoa-probe",
 ]
 
 
@@ -102,6 +103,9 @@ def test_each_option_is_completed(command):
         ("lbhoa report -o ", {"FILES"}),
         ("lbhoa plan --json ", {"FILES"}),
         ("lbhoa plan --seed ", set()),
+        ("lbhoa app publish ", {"FILES"}),
+        ("lbhoa app grant ", {"publisher", "deployer"}),
+        ("lbhoa app grant deployer roo", {"root"}),
         ("lbhoa calibrate --only ", {"cpu", "network"}),
         ("lbhoa calibrate --only=n", {"network"}),
     ],
@@ -122,6 +126,7 @@ def test_each_option_in_the_source_is_in_the_help():
         "agent": "lbhoa-agent",
         "daemon": "lbhoad",
         "evaluate": "lbhoa history evaluate",
+        "probe": "lbhoa-probe",
         "results": "lbhoa report",
     }
     known, listed = set(), set()

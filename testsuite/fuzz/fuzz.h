@@ -46,6 +46,8 @@ typedef struct {
 	X(plugin_file)                                                         \
 	X(kernel)                                                              \
 	X(inquiry)                                                             \
+	X(description)                                                         \
+	X(catalogue)                                                           \
 	X(ledger)                                                              \
 	X(worker)                                                              \
 	X(options)

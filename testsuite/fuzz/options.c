@@ -8,6 +8,7 @@
 
 #include <getopt.h>
 
+#include "cli/app/options.h"
 #include "cli/history/options.h"
 #include "cli/plan/request.h"
 #include "cli/query.h"
@@ -71,6 +72,14 @@ static void history(int argc, char **argv)
 	lb_history_read_options(argc, argv, &options);
 }
 
+static void app(int argc, char **argv)
+{
+	lb_app_options_t options;
+
+	if (!lb_app_read_options(argc, argv, &options) && !options.help)
+		assert(options.verb && options.word_count >= 0);
+}
+
 static void agent(int argc, char **argv)
 {
 	lb_options_t options;
@@ -94,6 +103,7 @@ static const struct {
 	{"history", history},	{"calibrate", fuzz_calibrate_options},
 	{"doctor", NULL},	{"report", NULL},
 	{"lbhoad", NULL},	{"lbhoa-agent", agent},
+	{"app", app},		{"lbhoa-probe", NULL},
 };
 
 void fuzz_options(fuzz_input_t *input)

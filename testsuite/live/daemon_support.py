@@ -121,7 +121,7 @@ class Lbhoad:
             sender.bind((source, 0))
             sender.sendto(datagram.encode(), ("127.0.0.1", self.port))
         others = {"published", "no_slurmctld", "query_dropped", "write_failed"}
-        others |= {"polled", "poll_failed"}
+        others |= {"polled", "poll_failed", "catalogue_failed"}
         others |= {"recorded", "studied", "history_failed", "no_slurmdbd"}
         (name,) = self.slurm.wait_for(
             lambda: {k for k, v in self.counts().items() if v > before[k]} - others

@@ -135,6 +135,20 @@ class Daemons:
         """Jobs on the node go on running, as they do on a real one."""
         self.end(node, number)
 
+    def probe_lines(self, period_sec: int = 1) -> str:
+        """The lines of lbhoa.conf that start_probers() needs."""
+        return f"ProbeDir={self.root}/apps\nProbePeriod=0:{period_sec}\n"
+
+    def start_probers(self, *nodes: str) -> None:
+        """Starts lbhoa-probe as "probe-NODE", by default for every node. It
+        needs root, and an lbhoad at the DaemonPort that lbhoa.conf has now."""
+        if f"ProbeDir={self.root}/" not in (self.root / "lbhoa.conf").read_text():
+            raise ClusterError("lbhoa.conf needs the cluster's probe_lines()")
+        program = str(self.spec.stage / "bin/lbhoa-probe")
+        for name in nodes or [node.name for node in self.spec.nodes]:
+            options = [f"--node={name}", f"--source={self.spec.node(name).address}"]
+            self.spawn(f"probe-{name}", [program, "--json", *options])
+
     def start_munged(self) -> None:
         files = [f"--{x}-file={self.root}/munge.{x}" for x in ("key", "pid", "seed")]
         socket = self.root / "munge.sock"

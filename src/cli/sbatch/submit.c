@@ -58,7 +58,7 @@ static json_object *new_report(const lb_job_t *job)
 	json_object *report = json_object_new_object();
 
 	json_object_object_add(report, "version", json_object_new_int(1));
-	if (!job->script.data)
+	if (!job->script.data || !job->array)
 		return report;
 	json_object_object_add(report, "array",
 			       json_object_new_string(job->array));

@@ -43,6 +43,13 @@ typedef struct {
 	char slurmrestd[256]; /* a URL with no final '/'; empty for none */
 } lb_http_config_t;
 
+/* doc/probes.md */
+typedef struct {
+	double period_sec, timeout_sec;
+	double retire_sec; /* the longest wait for a retry */
+	char dir[201];
+} lb_probe_rules_t;
+
 typedef struct lb_type_rules lb_type_rules_t;
 
 typedef struct {
@@ -65,6 +72,7 @@ typedef struct {
 	char history_file[1001]; /* empty for the default */
 	uint32_t history_jobs; /* 0 leaves the history the limit that it has */
 	lb_move_rules_t moves;
+	lb_probe_rules_t probes;
 } lb_config_t;
 
 static inline bool lb_config_moves_jobs(const lb_config_t *config)

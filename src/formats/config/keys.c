@@ -32,6 +32,10 @@ const lb_config_t lb_config_defaults = {
 		  .below = 0.10,
 		  .after_sec = 2 * 60,
 		  .cool_down_sec = 5 * 60},
+	.probes = {.period_sec = 60,
+		   .timeout_sec = 30,
+		   .retire_sec = 4 * 3600,
+		   .dir = "/var/lib/lbhoa-probe"},
 };
 
 const lb_node_config_t lb_node_config_defaults = {.speed = 1};
@@ -102,6 +106,14 @@ static bool read_learn(const char *text, void *field)
 static bool read_history_file(const char *text, void *field)
 {
 	size_t size = sizeof(lb_config_defaults.history_file);
+
+	return *text == '/' &&
+	       (size_t) snprintf(field, size, "%s", text) < size;
+}
+
+static bool read_probe_dir(const char *text, void *field)
+{
+	size_t size = sizeof(lb_config_defaults.probes.dir);
 
 	return *text == '/' &&
 	       (size_t) snprintf(field, size, "%s", text) < size;
@@ -381,6 +393,14 @@ const lb_config_key_t lb_config_keys[LB_KEY_COUNT] = {
 			       read_pause_sec, PAUSE},
 	[LB_KEY_MOVE_COOL_DOWN] = {"MoveCoolDown", GLOBAL(moves.cool_down_sec),
 				   read_pause_sec, PAUSE},
+	[LB_KEY_PROBE_PERIOD] = {"ProbePeriod", GLOBAL(probes.period_sec),
+				 read_pause_sec, PAUSE},
+	[LB_KEY_PROBE_TIMEOUT] = {"ProbeTimeout", GLOBAL(probes.timeout_sec),
+				  read_pause_sec, PAUSE},
+	[LB_KEY_PROBE_RETIRE] = {"ProbeRetire", GLOBAL(probes.retire_sec),
+				 read_duration_sec, DURATION},
+	[LB_KEY_PROBE_DIR] = {"ProbeDir", GLOBAL(probes.dir), read_probe_dir,
+			      "a path that starts with /, of up to 200 bytes"},
 	[LB_KEY_SPEED] = {"Speed", PER_NODE(speed), read_speed,
 			  "a number from 0.001 to 1000000, such as 2 or 1.5"},
 	[LB_KEY_BANDWIDTH] =

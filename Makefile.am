@@ -42,6 +42,7 @@ include src/cli/app/module.am
 include src/agent/module.am
 include src/probe/module.am
 include src/daemon/module.am
+include src/daemon/http/module.am
 include src/controller/module.am
 include src/plugins/sched/lbhoa/module.am
 include src/plugins/select/adaptive/module.am

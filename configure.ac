@@ -20,6 +20,7 @@ LT_INIT([disable-static])
 AS_CASE([" $CFLAGS "], [*" -fno-plt "*], [CFLAGS="$CFLAGS -fplt"])
 
 PKG_CHECK_MODULES([JSON_C], [json-c])
+PKG_CHECK_MODULES([HTTP], [libmicrohttpd >= 0.9.71 libcurl])
 PKG_CHECK_MODULES([MUNGE], [munge])
 PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.26])
 PKG_CHECK_MODULES([ZLIB], [zlib])

@@ -38,7 +38,7 @@ write_service_shims() {
 		#!/bin/sh
 		PATH=${PATH#*:}
 		case "$*" in
-		*slurm* | *munge*)
+		*slurm* | *munge* | *prometheus*)
 			case "${0##*/} $*" in
 			*invoke*) exit 0 ;;
 			*was-enabled*) exit 1 ;;

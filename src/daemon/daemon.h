@@ -4,7 +4,7 @@
  * slow has its own thread: slurmctld and lbhoa.conf (follower.c), name servers
  * (resolver.c), running steps (poller.c), StateSaveLocation (publisher.c),
  * slurmdbd and the history (historian.c), the catalogue (curator.c), and
- * clients (queries.c, clerk.c).
+ * clients (queries.c, clerk.c, http/).
  */
 
 #ifndef LBHOA_DAEMON_DAEMON_H
@@ -53,6 +53,7 @@ void *lb_resolver_main(void *arg);
 void *lb_poller_main(void *arg);
 void *lb_historian_main(void *arg);
 void *lb_curator_main(void *arg);
+void *lb_porter_main(void *arg); /* once config is known */
 void *lb_publisher_main(void *arg);
 
 #endif

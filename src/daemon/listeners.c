@@ -14,7 +14,7 @@ static int _set(int fd, int option, int value)
 	return setsockopt(fd, SOL_SOCKET, option, &value, sizeof(value));
 }
 
-static int _open(const lb_endpoint_t *endpoint, int type)
+int lb_listener_open(const lb_endpoint_t *endpoint, int type)
 {
 	int fd = socket(endpoint->any.sa_family,
 			type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -43,9 +43,10 @@ static int _add(lb_listeners_t *listeners, const struct in6_addr *address)
 	lb_endpoint_t endpoint = lb_endpoint(address, listeners->port);
 	unsigned at = listeners->addresses.count;
 
-	if ((listeners->udp[at] = _open(&endpoint, SOCK_DGRAM)) < 0)
+	if ((listeners->udp[at] = lb_listener_open(&endpoint, SOCK_DGRAM)) < 0)
 		return -1;
-	if ((listeners->tcp[at] = _open(&endpoint, SOCK_STREAM)) < 0) {
+	if ((listeners->tcp[at] = lb_listener_open(&endpoint, SOCK_STREAM)) <
+	    0) {
 		close(listeners->udp[at]);
 		return -1;
 	}

@@ -23,4 +23,7 @@ int lb_listeners_open(lb_listeners_t *listeners, const lb_addresses_t *offered,
 		      uint16_t port, lb_error_t *err);
 void lb_listeners_close(lb_listeners_t *listeners);
 
+/* One SOCK_STREAM or SOCK_DGRAM socket; or -1 with errno set. */
+int lb_listener_open(const lb_endpoint_t *endpoint, int type);
+
 #endif

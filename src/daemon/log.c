@@ -39,7 +39,11 @@ static const char *const names[LB_COUNT_KINDS] = {
 	[LB_COUNT_HISTORY_FAILED] = "history_failed",
 	[LB_COUNT_CATALOGUE_FAILED] = "catalogue_failed",
 	[LB_COUNT_NO_SLURMDBD] = "no_slurmdbd",
-	[LB_COUNT_NO_SLURMCTLD] = "no_slurmctld"};
+	[LB_COUNT_NO_SLURMCTLD] = "no_slurmctld",
+	[LB_COUNT_HTTP_DROPPED] = "http_dropped",
+	[LB_COUNT_NO_SLURMRESTD] = "no_slurmrestd",
+	[LB_COUNT_HTTP_ANSWERED] = "http_answered",
+	[LB_COUNT_HTTP_REFUSED] = "http_refused"};
 
 static bool use_json;
 /* Protects the two arrays. */
@@ -119,6 +123,18 @@ void lb_complain(lb_count_t kind, const char *format, ...)
 	lb_log(names[kind], "%s (%" PRIu64 " so far)", text, count);
 }
 
+const char *lb_count_name(lb_count_t kind)
+{
+	return names[kind];
+}
+
+void lb_counts_read(uint64_t copy[LB_COUNT_KINDS])
+{
+	pthread_mutex_lock(&lock);
+	memcpy(copy, counts, sizeof(counts));
+	pthread_mutex_unlock(&lock);
+}
+
 void lb_log_counts(void)
 {
 	json_object *totals = use_json ? json_object_new_object() : NULL;
@@ -126,9 +142,7 @@ void lb_log_counts(void)
 	char text[LINE_BYTES];
 	size_t len = 0;
 
-	pthread_mutex_lock(&lock);
-	memcpy(copy, counts, sizeof(copy));
-	pthread_mutex_unlock(&lock);
+	lb_counts_read(copy);
 	for (lb_count_t k = 0; k < LB_COUNT_KINDS; k++) {
 		len += snprintf(text + len, sizeof(text) - len, "%s%s=%" PRIu64,
 				k ? " " : "", names[k], copy[k]);

@@ -35,6 +35,11 @@ typedef enum {
 	LB_COUNT_CATALOGUE_FAILED,
 	LB_COUNT_NO_SLURMDBD,
 	LB_COUNT_NO_SLURMCTLD,
+	LB_COUNT_HTTP_DROPPED,
+	LB_COUNT_NO_SLURMRESTD,
+	/* Replies over HTTP. */
+	LB_COUNT_HTTP_ANSWERED,
+	LB_COUNT_HTTP_REFUSED,
 	LB_COUNT_KINDS
 } lb_count_t;
 
@@ -51,6 +56,8 @@ void lb_count(lb_count_t kind, uint64_t more);
 void lb_complain(lb_count_t kind, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+const char *lb_count_name(lb_count_t kind);
+void lb_counts_read(uint64_t copy[LB_COUNT_KINDS]);
 void lb_log_counts(void);
 
 #endif

@@ -2,6 +2,7 @@
 /* lbhoad's command line: doc/daemon.md. */
 
 #include <getopt.h>
+#include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,11 +14,9 @@
 
 static const char help[] =
 	"Usage: lbhoad [--listen ADDRESS] [--port N] [--json]\n"
-	"Take the reports of lbhoa-agent, publish them for select/adaptive, "
-	"and\n"
-	"answer `lbhoa nodes`. Run it as SlurmUser on the controller's host; "
-	"it\n"
-	"stays in the foreground.\n"
+	"Take the reports of lbhoa-agent, publish them for select/adaptive,\n"
+	"answer the lbhoa command, and serve the page. Run it as SlurmUser on\n"
+	"the controller's host; it stays in the foreground.\n"
 	"\n"
 	"  --listen ADDRESS  instead of SlurmctldHost's; 0.0.0.0 or :: for "
 	"all\n"
@@ -48,6 +47,8 @@ int main(int argc, char **argv)
 	uint32_t port;
 	int option;
 
+	/* For lb_label(). */
+	setlocale(LC_CTYPE, "C.UTF-8");
 	while ((option = getopt_long(argc, argv, "h", known, NULL)) != -1) {
 		switch (option) {
 		case 'l':

@@ -88,6 +88,7 @@ static int _follow_config(server_t *server, lb_error_t *err)
 	lb_addresses_t addresses = server->listeners.addresses;
 	uint16_t port = server->options->port;
 	eventfd_t ignored;
+	pthread_t unjoined;
 	lb_site_t site;
 
 	eventfd_read(daemon->wake_main_fd, &ignored);
@@ -112,6 +113,8 @@ static int _follow_config(server_t *server, lb_error_t *err)
 		return -1;
 	if (!server->options->listen)
 		_warn_if_unreachable(&server->listeners.addresses);
+	if ((errno = pthread_create(&unjoined, NULL, lb_porter_main, daemon)))
+		return lb_fail(err, "cannot start a thread: %m");
 	return 0;
 }
 

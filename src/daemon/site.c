@@ -48,6 +48,8 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 		site->linux_gather =
 			strstr(conf->job_acct_gather_type, "linux");
 	}
+	site->adaptive =
+		conf->select_type && strstr(conf->select_type, "adaptive");
 	site->accounting = conf->accounting_storage_type &&
 			   strstr(conf->accounting_storage_type, "slurmdbd");
 	COPY(site->cluster, conf->cluster_name);

@@ -18,6 +18,7 @@ typedef struct {
 	unsigned controller_count;
 	uid_t slurm_uid;
 	bool private_nodes;
+	bool adaptive;
 	bool accounting;	    /* with slurmdbd */
 	bool gathers, linux_gather; /* JobAcctGatherType: any, and that one */
 } lb_site_t;

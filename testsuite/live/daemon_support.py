@@ -46,12 +46,17 @@ class Lbhoad:
     def __init__(self, slurm, conf="LoadSources=agent\n"):
         self.slurm = slurm
         self.port = slurm.claim_port()
+        self.http_port = slurm.claim_port()
+        self.url = f"http://127.0.0.1:{self.http_port}"
         self.load_file = slurm.root / "state/lbhoa.load"
         self.configure(conf)
         slurm.reconfigure()
 
     def configure(self, conf):
-        self.slurm.configure(lbhoa_conf=f"DaemonPort={self.port}\n{conf}")
+        ours = f"DaemonPort={self.port} HttpPort={self.http_port}"
+        if self.slurm.spec.rest:
+            ours += f" Slurmrestd=127.0.0.1:{self.slurm.ports['slurmrestd']}"
+        self.slurm.configure(lbhoa_conf=f"{ours}\n{conf}")
 
     def start(self, *options, wait=True, prefix=()):
         before = len(self.events("listening"))
@@ -59,6 +64,12 @@ class Lbhoad:
         self.slurm.spawn("lbhoad", [*prefix, str(program), "--json", *options])
         if wait:
             self.wait_for_event("listening", before)
+        return self
+
+    def start_http(self):
+        """Starts it, and waits until `url` answers."""
+        before = len(self.events("http"))
+        self.start().wait_for_event("http", before)
         return self
 
     def start_agent(self, node, root):
@@ -123,6 +134,7 @@ class Lbhoad:
         others = {"published", "no_slurmctld", "query_dropped", "write_failed"}
         others |= {"polled", "poll_failed", "catalogue_failed"}
         others |= {"recorded", "studied", "history_failed", "no_slurmdbd"}
+        others |= {"http_answered", "http_refused", "http_dropped", "no_slurmrestd"}
         (name,) = self.slurm.wait_for(
             lambda: {k for k, v in self.counts().items() if v > before[k]} - others
         )

@@ -28,6 +28,7 @@ RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         autoconf automake check dpkg-dev gcc libc6-dev libcsv-dev \
         libjson-c-dev libmunge-dev libnss-wrapper libslurm-dev libsqlite3-dev \
+        libcurl4-openssl-dev libmicrohttpd-dev \
         libtool make pkgconf python3 rsync zlib1g-dev && \
     apt-get clean
 COPY debian.sh /usr/src/contribs/lib/
@@ -43,7 +44,7 @@ ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         emboss emboss-test hmmer hmmer-examples iproute2 libcsv3 libjson-c5 \
-        libslurm-dev libsqlite3-0 mariadb-client-core \
+        libcurl4 libmicrohttpd12 libslurm-dev libsqlite3-0 mariadb-client-core \
         mariadb-server-core nano procps runit tini && \
     apt-get clean && rm -rf /var/lib/apt/lists/* && \
     ln -s /usr/lib/*/slurm-wlm /usr/lib/slurm-stock && \

@@ -75,6 +75,11 @@ class Cluster(Daemons):
     def sacctmgr(self, *words: str) -> str:
         return self.run("sacctmgr", "--immediate", "-nP", *words).stdout
 
+    def token(self, user: str = "", life_sec: int = 1800) -> str:
+        """A token for slurmrestd; by default the caller's, who is SlurmUser."""
+        words = [f"lifespan={life_sec}", *([f"username={user}"] if user else [])]
+        return self.scontrol("token", *words).strip().removeprefix("SLURM_JWT=")
+
     def reconfigure(self, **changes: Any) -> None:
         """`scontrol reconfigure`, after changing these fields of the Spec.
 

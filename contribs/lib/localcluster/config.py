@@ -54,6 +54,11 @@ def _settings(spec: Spec, root: Path, ports: Mapping[str, int]) -> dict[str, obj
             "AccountingStoragePort": ports["slurmdbd"],
             "AccountingStoragePass": root / "munge.sock",
         }
+    if spec.rest:
+        settings |= {
+            "AuthAltTypes": "auth/jwt",
+            "AuthAltParameters": f"jwt_key={root}/jwt.key",
+        }
     return settings
 
 

@@ -21,8 +21,8 @@ RESIGNAL_SEC = 5
 
 
 class Daemons:
-    """Daemons go by the names slurmctld, slurmdbd, munged and mariadbd, and
-    each slurmd by its node's."""
+    """Daemons go by the names slurmctld, slurmdbd, slurmrestd, munged and mariadbd,
+    and each slurmd by its node's."""
 
     def __init__(self, spec: Spec | None = None, root: Path | None = None) -> None:
         self.spec = spec or Spec()
@@ -51,11 +51,14 @@ class Daemons:
             self.configure()
             tasks.install(self.root)
             config.write_private(self.root / "munge.key", os.urandom(128))
+            config.write_private(self.root / "jwt.key", os.urandom(32))
             self.start_munged()
             if self.spec.accounting:
                 self._start_accounting()
             self.start_controller()
             self.start_slurmd(*(node.name for node in self.spec.nodes))
+            if self.spec.rest:
+                self.start_slurmrestd()
         except BaseException:
             self.stop()
             raise
@@ -82,6 +85,7 @@ class Daemons:
         for name in (
             "slurmctld",
             "slurmdbd",
+            "slurmrestd",
             "mariadbd",
             *(n.name for n in spec.nodes),
         ):
@@ -148,6 +152,17 @@ class Daemons:
         for name in nodes or [node.name for node in self.spec.nodes]:
             options = [f"--node={name}", f"--source={self.spec.node(name).address}"]
             self.spawn(f"probe-{name}", [program, "--json", *options])
+
+    def start_slurmrestd(self) -> None:
+        """It listens on 127.0.0.1, at ports["slurmrestd"]."""
+        api = "v0.0.38" if host.slurm_version() < (23, 11) else "slurmctld"
+        # The whole cluster is one user's, who need not be root.
+        checks = "disable_user_check,disable_unshare_sysv,disable_unshare_files"
+        env = self.env | {"SLURM_JWT": "daemon", "SLURMRESTD_SECURITY": checks}
+        address = f"127.0.0.1:{self.ports['slurmrestd']}"
+        options = ["-a", "rest_auth/jwt", "-s", f"openapi/{api}"]
+        self.spawn("slurmrestd", ["slurmrestd", *options, address], env)
+        self._wait_until_listening("slurmrestd")
 
     def start_munged(self) -> None:
         files = [f"--{x}-file={self.root}/munge.{x}" for x in ("key", "pid", "seed")]

@@ -32,7 +32,7 @@ def _search_path() -> str:
 def program(name: str) -> str:
     path = shutil.which(name, path=_search_path())
     if not path:
-        script = "testsuite/run" if "db" in name else "contribs/build"
+        script = "testsuite/run" if "db" in name or "rest" in name else "contribs/build"
         raise ClusterError(f"{name} is not installed: {script} installs it")
     return path
 

@@ -66,6 +66,8 @@ class Spec:
     files: Mapping[str, str] = field(default_factory=dict)
     # Whether to run slurmdbd, with a MariaDB of its own.
     accounting: bool = False
+    # Whether to accept tokens and run slurmrestd.
+    rest: bool = False
     # Whether slurm.conf names a backup controller, for start_backup().
     backup: bool = False
     # Where contribs/build has put bin/lbhoa and lib/slurm.

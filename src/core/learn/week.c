@@ -40,6 +40,20 @@ void lb_diary_note(lb_diary_t *diary, int64_t hour, double busy)
 	*percent = (uint8_t) lround(100 * fmin(fmax(diary->mean, 0), 1));
 }
 
+uint8_t lb_diary_percent(const lb_diary_t *diary, int64_t hour)
+{
+	if (hour <= 0 || hour > diary->last_hour ||
+	    hour <= diary->last_hour - LB_DIARY_HOURS)
+		return LB_UNKNOWN_PERCENT;
+	return diary->percents[hour % LB_DIARY_HOURS];
+}
+
+unsigned lb_hour_of_week(int64_t hour)
+{
+	return (unsigned) ((uint64_t) (hour + EPOCH_HOUR_OF_WEEK) %
+			   LB_WEEK_HOURS);
+}
+
 /* The same hour in the weeks before now. Returns how many are known. */
 static size_t _recall(const lb_diary_t *diary, int64_t hour, int64_t now_hour,
 		      double *percents)
@@ -48,10 +62,8 @@ static size_t _recall(const lb_diary_t *diary, int64_t hour, int64_t now_hour,
 
 	for (int64_t h = hour - LB_WEEK_HOURS;
 	     h > now_hour - LB_DIARY_HOURS && h > 0; h -= LB_WEEK_HOURS)
-		if (h <= diary->last_hour &&
-		    h > diary->last_hour - LB_DIARY_HOURS &&
-		    diary->percents[h % LB_DIARY_HOURS] <= 100)
-			percents[count++] = diary->percents[h % LB_DIARY_HOURS];
+		if (lb_diary_percent(diary, h) <= 100)
+			percents[count++] = lb_diary_percent(diary, h);
 	return count;
 }
 
@@ -61,7 +73,7 @@ bool lb_week_learn(lb_week_t *week, const lb_diary_t *diary, int64_t hour,
 	bool any = false;
 
 	for (int64_t h = hour; h < hour + LB_WEEK_HOURS; h++) {
-		size_t slot = (size_t) (h + EPOCH_HOUR_OF_WEEK) % LB_WEEK_HOURS;
+		size_t slot = lb_hour_of_week(h);
 		double seen[LB_DIARY_HOURS / LB_WEEK_HOURS + 1];
 		size_t count = _recall(diary, h, hour, seen), agreeing = 0;
 		double level =

@@ -30,6 +30,12 @@ typedef struct {
 /* Samples should be evenly spaced. busy is 0 to 1. */
 void lb_diary_note(lb_diary_t *diary, int64_t hour, double busy);
 
+/* LB_UNKNOWN_PERCENT for an hour that it does not have. */
+uint8_t lb_diary_percent(const lb_diary_t *diary, int64_t hour);
+
+/* From Monday 00:00. */
+unsigned lb_hour_of_week(int64_t hour);
+
 /* Only hours above light count. Returns whether there are any. */
 bool lb_week_learn(lb_week_t *week, const lb_diary_t *diary, int64_t hour,
 		   double light);

@@ -48,6 +48,7 @@ typedef struct {
 	X(inquiry)                                                             \
 	X(description)                                                         \
 	X(catalogue)                                                           \
+	X(http)                                                                \
 	X(ledger)                                                              \
 	X(worker)                                                              \
 	X(options)

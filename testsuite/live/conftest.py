@@ -9,7 +9,7 @@ import pytest
 from localcluster import Cluster, ClusterError, Spec, sanitize
 
 pytest.register_assert_rewrite(
-    "admin_support", "fault_support", "place_support", "stock_support"
+    "admin_support", "fault_support", "http_support", "place_support", "stock_support"
 )
 
 LOG_LINES = 60

@@ -348,6 +348,34 @@ START_TEST(test_daemon_keys)
 }
 END_TEST
 
+START_TEST(test_http_keys)
+{
+	static const char *const urls[][2] = {
+		{"Slurmrestd=ctl:6820", "http://ctl:6820"},
+		{"slurmrestd=\"https://rest.example.org/a/\"",
+		 "https://rest.example.org/a"},
+		{"Slurmrestd=[::1]:6820", "http://[::1]:6820"},
+		{"Slurmrestd=a:1\nSlurmrestd=NONE", ""}};
+
+	load("");
+	ck_assert_str_eq(config->http.address, "127.0.0.1");
+	ck_assert(config->http.port == 6838 && !*config->http.slurmrestd);
+	load("HttpAddress=:: HttpPort=None HttpHosts=a,b.example.org");
+	ck_assert(!strcmp(config->http.address, "::") && !config->http.port);
+	ck_assert_str_eq(config->http.hosts, "a,b.example.org");
+	for (size_t u = 0; u < COUNT(urls); u++) {
+		load(urls[u][0]);
+		ck_assert_str_eq(config->http.slurmrestd, urls[u][1]);
+	}
+	expect_error("HttpAddress=0.0.0.0:80", "one IP address with no port");
+	expect_error("HttpHosts=a:80", "with no ports");
+	expect_error("Slurmrestd=unix:/run/rest", "not a Unix socket");
+	expect_error("Slurmrestd=/run/rest", "not a Unix socket");
+	expect_error("Slurmrestd=file:///rest", "such as 127.0.0.1:6820");
+	expect_error("Slurmrestd=http://", "such as 127.0.0.1:6820");
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("placement");
@@ -357,6 +385,7 @@ int main(void)
 	tcase_add_test(cases, test_bandwidth);
 	tcase_add_test(cases, test_speed_given);
 	tcase_add_test(cases, test_daemon_keys);
+	tcase_add_test(cases, test_http_keys);
 	tcase_add_loop_test(cases, test_week, 0, COUNT(weeks));
 	tcase_add_test(cases, test_equal_calendars_are_shared);
 	tcase_add_loop_test(cases, test_bad, 0, COUNT(bad));

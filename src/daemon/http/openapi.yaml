@@ -372,6 +372,7 @@ components:
         chosen: {type: [object, "null"]}
         runner_up: {type: [object, "null"]}
         held_by_load: {type: boolean}
+        waits_for_app: {type: [string, "null"]}
         hold: {type: [object, "null"]}
         load: {type: [object, "null"]}
         move: {type: [object, "null"]}

@@ -62,6 +62,16 @@ int lb_site_read(lb_site_t *site, lb_error_t *err)
 	return 0;
 }
 
+/* A backup that is not in charge would answer a ping. */
+bool lb_site_answers(void)
+{
+	license_info_msg_t *licenses = NULL;
+	bool answers = !slurm_load_licenses(0, &licenses, 0);
+
+	slurm_free_license_info_msg(licenses);
+	return answers;
+}
+
 static bool _is_absent(uint32_t state)
 {
 	return (state & NODE_STATE_BASE) == NODE_STATE_DOWN ||

@@ -33,4 +33,7 @@ const char *lb_site_init(lb_error_t *err);
 int lb_site_read(lb_site_t *site, lb_error_t *err);
 int lb_site_read_nodes(lb_roster_t *empty, lb_error_t *err);
 
+/* Whether slurmctld answers. This may wait long too. */
+bool lb_site_answers(void);
+
 #endif

@@ -188,7 +188,7 @@ def test_what_is_private_stays_so(cluster):
 
 
 def test_a_silent_or_absent_slurmrestd(cluster):
-    slurm = cluster(nodes=[Node("n1")], rest=True)
+    slurm = cluster(nodes=[Node("n1")], slurm_conf=["MessageTimeout=3"], rest=True)
     daemon = Lbhoad(slurm).start_http()
     api = Api(daemon, slurm.token())
     slurm.wait_for(lambda: api.find("nodes"))
@@ -203,3 +203,5 @@ def test_a_silent_or_absent_slurmrestd(cluster):
     assert daemon.events("no_slurmrestd")
     slurm.start_slurmrestd()
     assert api.get("jobs")["total"] == 0
+    slurm.stop_controller()
+    assert api.refusal("site").startswith("502 ")

@@ -22,33 +22,41 @@ static int _note_node(void *shown, size_t index, json_object *node)
 }
 
 /* Slurm knows its operators, so it is asked for one node in their name. */
-int lb_admit_to_nodes(lb_request_t *request)
+static bool _is_shown_a_node(lb_request_t *request)
 {
 	lb_daemon_t *daemon = request->daemon;
 	char path[1024], *name = NULL;
 	bool shown = false;
 
-	if (!lb_nodes_are_private(daemon))
+	pthread_mutex_lock(&daemon->lock);
+	if (daemon->roster.count)
+		name = curl_easy_escape(NULL, daemon->roster.members[0]->name,
+					0);
+	pthread_mutex_unlock(&daemon->lock);
+	if (!name)
+		return false;
+	snprintf(path, sizeof(path), "node/%s", name);
+	curl_free(name);
+	return !lb_rest_call(request, &(lb_rest_call_t){.path = path,
+							.list = "nodes",
+							.on_item = _note_node,
+							.context = &shown}) &&
+	       shown;
+}
+
+int lb_admit_to_nodes(lb_request_t *request)
+{
+	if (!lb_nodes_are_private(request->daemon))
 		return 0;
 	if (request->authorization) {
-		pthread_mutex_lock(&daemon->lock);
-		if (daemon->roster.count)
-			name = curl_easy_escape(
-				NULL, daemon->roster.members[0]->name, 0);
-		pthread_mutex_unlock(&daemon->lock);
+		if (_is_shown_a_node(request))
+			return 0;
+		/* That refusal does not tell a bad token from a plain user's.
+		 */
+		if (request->status >= MHD_HTTP_INTERNAL_SERVER_ERROR ||
+		    lb_rest_verify(request, LB_LANE_QUICK))
+			return -1;
 	}
-	snprintf(path, sizeof(path), "node/%s", name ? name : "");
-	if (name &&
-	    lb_rest_call(request, &(lb_rest_call_t){.path = path,
-						    .list = "nodes",
-						    .on_item = _note_node,
-						    .context = &shown}))
-		shown = false;
-	curl_free(name);
-	if (shown)
-		return 0;
-	if (request->status && request->status != MHD_HTTP_FORBIDDEN)
-		return -1;
 	return lb_refuse(request, MHD_HTTP_FORBIDDEN,
 			 "with PrivateData=nodes, only the token of an "
 			 "operator or admin shows the nodes");

@@ -201,6 +201,14 @@ static int _judge(lb_request_t *request, answer_t *answer)
 	if (answer->status == MHD_HTTP_UNAUTHORIZED ||
 	    number == SLURM_PROTOCOL_AUTHENTICATION_ERROR)
 		return lb_refuse(request, MHD_HTTP_UNAUTHORIZED, NOT_ACCEPTED);
+	/* Old releases say no more of a bad token than of a lost slurmctld. */
+	if (!call->body && (number == SLURM_ERROR ||
+			    number == SLURM_PROTOCOL_SOCKET_ZERO_BYTES_SENT))
+		return lb_site_answers()
+			       ? lb_refuse(request, MHD_HTTP_UNAUTHORIZED,
+					   NOT_ACCEPTED)
+			       : _fail(request, call,
+				       "slurmctld does not answer");
 	if (number == ESLURM_INVALID_JOB_ID)
 		return lb_refuse(request, MHD_HTTP_NOT_FOUND, LB_NO_SUCH_JOB);
 	if (call->body && number && !_is_lost(number))

@@ -105,7 +105,7 @@ def test_a_taken_port_and_a_new_one(cluster):
 
     old, daemon.http_port = daemon.http_port, slurm.claim_port()
     daemon.configure("")
-    assert daemon.url in daemon.wait_for_event("http", 1)["message"]
+    assert f":{daemon.http_port}/" in daemon.wait_for_event("http", 1)["message"]
     assert Api(daemon).get("site") and not listens(old)
     daemon.configure("HttpPort=none")
     slurm.wait_for(lambda: not listens(daemon.http_port))

@@ -10,7 +10,7 @@ from catalogue_support import Catalogue, as_user
 from daemon_support import Lbhoad, needs_root
 from http_support import Api, document
 
-from localcluster import Node, nodes_with_speeds
+from localcluster import Node, nodes_with_speeds, speed_lines
 
 ALICE, BOB = "daemon", "bin"
 WORDS = [{"name": "word"}, {"name": "code", "type": "integer", "default": 0}]
@@ -18,7 +18,7 @@ WORDS = [{"name": "word"}, {"name": "code", "type": "integer", "default": 0}]
 
 def start_portal(slurm, nodes):
     """With the application "say", which is healthy on those nodes."""
-    catalogue = Catalogue(slurm)
+    catalogue = Catalogue(slurm, speed_lines(slurm.spec.nodes))
     catalogue.daemon.wait_for_event("http")
     slurm.start_probers()
     slurm.work_dir.chmod(0o1777)

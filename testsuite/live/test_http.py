@@ -41,12 +41,17 @@ def test_nodes_weeks_metrics_and_the_page(cluster):
     def hour_now():
         return time.localtime().tm_wday * 24 + time.localtime().tm_hour
 
+    # A load enters the week once a later report says how long it lasted.
+    slurm.wait_for(
+        lambda: (
+            daemon.tell("n1", other=0.5) or any(api.get("nodes/n1/week")["measured"])
+        ),
+        interval_sec=1,
+    )
     before, week, after = hour_now(), api.get("nodes/n1/week"), hour_now()
     assert week["hour"] in (before, after)
-    assert known(week, "measured") in (
-        {week["hour"]: 0.5},
-        {(week["hour"] - 1) % 168: 0.5},
-    )
+    lately = {(week["hour"] - back) % 168: 0.5 for back in (0, 1)}
+    assert known(week, "measured").items() <= lately.items()
     assert known(week, "learned") == known(week, "calendar") == {}
     assert known(api.get("nodes/n2/week"), "calendar") == {33: 0.4, 34: 0.8}
 

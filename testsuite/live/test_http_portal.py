@@ -117,7 +117,7 @@ def test_from_the_catalogue_to_an_ended_job_and_a_plan(cluster):
         ] == [{k: v for k, v in w.items() if k != "reason"} for w in why]
     rows = [f"  {row['title']:10} {row['text']}" for row in record["why"]]
     assert rows and rows == slurm.run("lbhoa", "why", job).stdout.splitlines()[1:]
-    assert api.get(f"jobs/{held}")["jobs"][0]["reason"] == "JobHeldAdmin"
+    assert api.get(f"jobs/{held}")["jobs"][0]["reason"] == "JobHeldUser"
     assert [r["job_id"] for r in api.get("jobs")["jobs"]] == [job]
     assert root.get("jobs")["jobs"][2]["id"] == f"{held}_[0-9]"
     assert api.refusal(f"jobs/{held}_10").startswith("404 ")

@@ -99,7 +99,8 @@ def test_fault_truncated_and_foreign_files(cluster):
     learned.teach_work(slurm, "sbatch", [1, 2, 3])
     state = slurm.root / "state"
     paths = [state / f"lbhoa.{name}" for name in ("load", "nodes", "conf.last")]
-    paths += sorted((state / "lbhoa.learned").iterdir())
+    lessons = "speeds", "weeks", "types", f"user.{os.getuid()}"
+    paths += [state / "lbhoa.learned" / name for name in lessons]
     good = {path: path.read_bytes() for path in paths}
     kinds = damages(work.random, list(good.values()))
 

@@ -234,8 +234,10 @@ int lb_replay_run(lb_replay_t *replay, const char *cluster, lb_error_t *err)
 		   .silent_sec = NAN,
 		   .on_terminal = isatty(STDERR_FILENO),
 		   .err = err};
-	int rc = r.queued && r.ids ? 0 : lb_fail(err, "out of memory");
+	int rc = r.queued && r.ids ? 0 : -1;
 
+	if (rc)
+		lb_fail(err, "out of memory");
 	lb_catch_interrupts();
 	while (!rc && (r.next_job < replay->job_count || r.queued_count))
 		rc = step(&r);

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """One Docker cluster for all these tests, apart from any that the user has up."""
 
-import os
-import zlib
-
 import pytest
+from docker_project import PROJECT, SLURM
 
 from dockercluster import HOSTS, Cluster, engine
 
@@ -15,11 +13,10 @@ from docker_support import command, loaded, queue_is_empty, wait_for  # noqa: E4
 
 @pytest.fixture(scope="session")
 def running():
-    cluster = Cluster(f"lbhoa-test-{zlib.crc32(bytes(engine.TOP)):08x}")
+    cluster = Cluster(PROJECT)
     cluster.down()
     try:
-        version = os.environ.get("LBHOA_TEST_SLURM", "22.05")
-        up = command(cluster.project, "up", "--slurm", version)
+        up = command(cluster.project, "up", "--slurm", SLURM)
         assert up.returncode == 0, up.stderr
         yield cluster
     finally:

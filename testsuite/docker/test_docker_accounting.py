@@ -28,7 +28,7 @@ def no_agents(slurm):
 
     standard = slurm.run("controller", "cat", "/etc/slurm/lbhoa.conf").stdout
     try:
-        use(NO_AGENTS, "none")
+        use(NO_AGENTS, None)
         yield slurm
     finally:
         use(standard, "agent")

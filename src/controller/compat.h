@@ -138,10 +138,6 @@ static inline bool lb_has_hierarchical_resource(const job_record_t *job)
 #define lb_has_hierarchical_resource(job) false
 #endif
 
-/* Whether slurmctld answers requests before it loads its scheduler. */
-#define LB_REQUESTS_BEFORE_SCHEDULER                                           \
-	(LB_SLURM_FROM(23, 11) && !LB_SLURM_FROM(24, 11))
-
 /*
  * Makes a request whose answer is dropped at once. From 25.05, an answer with
  * no connection would wait for MessageTimeout; a closed persistent one fails.

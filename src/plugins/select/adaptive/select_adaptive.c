@@ -8,7 +8,6 @@
 
 #include "plugins/select/adaptive/cons_tres.h"
 
-#include "controller/hetjobs.h"
 #include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/gate.h"
 #include "plugins/select/adaptive/nodes.h"
@@ -42,10 +41,6 @@ void fini(void)
 /* Slurm calls this only as it reads its own files, under the same locks. */
 int select_p_node_init(void)
 {
-	/* A request may be waiting, and would come before sched/lbhoa. */
-	if (LB_REQUESTS_BEFORE_SCHEDULER &&
-	    !xstrcmp(slurm_conf.schedtype, "sched/lbhoa"))
-		lb_allow_heterogeneous_jobs();
 	lb_notices_nodes_changed();
 	lb_nodes_configure();
 	return lb_cons_tres.node_init();

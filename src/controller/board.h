@@ -17,8 +17,8 @@
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v4
-#define LB_BOARD_NAME "lbhoa_board_v4"
+#define LB_BOARD lbhoa_board_v5
+#define LB_BOARD_NAME "lbhoa_board_v5"
 
 typedef enum {
 	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */
@@ -104,6 +104,8 @@ typedef struct {
 			      uint32_t count);
 	/* No lock. A job has been requeued, with its move in SystemComment. */
 	void (*moved)(void);
+	/* No lock. lb_locked_at_shutdown(), for the load thread. */
+	bool (*locked_at_shutdown)(void);
 } lb_board_t;
 
 /* NULL if the posting, which may be NULL, says nothing of that array. */

@@ -9,6 +9,16 @@
 
 #include "controller/compat.h"
 
+/* Our threads take Slurm's locks through these, or in a spell. */
+void lb_lock(slurmctld_lock_t locks);
+void lb_unlock(slurmctld_lock_t locks);
+
+/*
+ * Once slurmctld is stopping: whether this plugin's thread has held a lock
+ * since that began. slurmctld skips its last save if it finds one held.
+ */
+bool lb_locked_at_shutdown(void);
+
 typedef struct {
 	slurmctld_lock_t locks;
 	double until_sec;
@@ -19,7 +29,8 @@ lb_spell_t lb_spell_begin(slurmctld_lock_t locks);
 
 /*
  * Once a spell is up, lets waiting threads in, and takes the locks again.
- * Returns false if the number of nodes has changed since the start.
+ * Returns false if the number of nodes has changed since the start, or
+ * slurmctld is stopping.
  */
 bool lb_spell_yield(lb_spell_t *spell);
 

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """For the test_plan_* files, which check that plans are made and enforced."""
 
+import subprocess
+from pathlib import Path
+
 from localcluster import nodes_with_speeds
 
 # n2 ends three equal tasks long before n1 would end one.
@@ -69,3 +72,16 @@ def waiting_array(slurm, *options):
     wait_for_note(slurm, job, "2 tasks on 1 node")
     wait_for_note(slurm, job, DECLINING)
     return job
+
+
+def restart_with(slurm, source, **variables):
+    """Restarts slurmctld with a C file of this folder preloaded."""
+    source, library = Path(__file__).with_name(source), slurm.root / "preloaded.so"
+    subprocess.run(
+        ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source], check=True
+    )
+    if slurm.is_running("slurmctld"):
+        slurm.stop_controller()
+    env = slurm.env | {"LD_PRELOAD": f"{slurm.env['LD_PRELOAD']} {library}"}
+    slurm.spawn("slurmctld", ["slurmctld", "-D"], env | variables)
+    slurm.wait_for(lambda: not slurm.run("sinfo", check=False).returncode)

@@ -15,6 +15,7 @@ from fault_support import (
     start_now,
 )
 from place_support import wait_for_nodes
+from plan_support import restart_with
 
 GOOD = "LoadSources=none\n" + SPEEDS
 CONFIGURATIONS = [
@@ -92,6 +93,25 @@ def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
 
     slurm.wait_for(recovered, what="the starts to be repeated", interval_sec=1)
     work.finish(repeated=unsaved)
+
+
+@pytest.mark.parametrize("thread", ["lbhoa", "lbhoa-load"])
+def test_fault_shutdown_that_finds_our_lock_held_still_saves(cluster, thread):
+    slurm = cluster(nodes=NODES[:1])
+    flag = slurm.root / "linger"
+    # Only a save of everything writes this file.
+    state = slurm.root / "state/part_state"
+
+    # Slurm's own thread may be waiting for that lock, and then finds none held.
+    def skipped_its_save():
+        restart_with(slurm, "linger.c", LINGER_THREAD=thread, LINGER_FLAG=str(flag))
+        state.unlink()
+        flag.touch()
+        assert slurm.end("slurmctld", 0) == 0
+        assert state.exists()
+        return "Locks left set" in slurm.log()
+
+    slurm.wait_for(skipped_its_save, what="a shutdown that meets the lock")
 
 
 def test_fault_failover_and_back(cluster):

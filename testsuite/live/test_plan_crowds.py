@@ -4,12 +4,10 @@
 import os
 import random
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 from daemon_support import NOBODY
-from plan_support import note, started, submit_blocked, wait_for_note
+from plan_support import note, restart_with, started, submit_blocked, wait_for_note
 
 from localcluster import host, nodes_with_speeds
 from scalebench import large, queues
@@ -18,23 +16,12 @@ NO_GAPS = ["SchedulerParameters=batch_sched_delay=0", "Epilog=/bin/true"]
 MOST_PLANNED = 100
 
 
-def dawdle(slurm, tmp_path):
-    library, source = tmp_path / "dawdle.so", Path(__file__).with_name("dawdle.c")
-    subprocess.run(
-        ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source], check=True
-    )
-    slurm.stop_controller()
-    env = slurm.env | {"LD_PRELOAD": f"{slurm.env['LD_PRELOAD']} {library}"}
-    slurm.spawn("slurmctld", ["slurmctld", "-D"], env)
-    slurm.wait_for(lambda: not slurm.run("sinfo", check=False).returncode)
-
-
-def test_every_task_runs_once_while_jobs_change_under_a_snapshot(cluster, tmp_path):
+def test_every_task_runs_once_while_jobs_change_under_a_snapshot(cluster):
     rng = random.Random(1)
     slurm = cluster(
         nodes=nodes_with_speeds([1, 2, 4]), slurm_conf=[*NO_GAPS, "MinJobAge=2"]
     )
-    dawdle(slurm, tmp_path)
+    restart_with(slurm, "dawdle.c")
     works = [[rng.uniform(0.2, 1.5) for _ in range(15)] for _ in range(3)]
     jobs = [slurm.submit_tasks(work, hints=work) for work in works]
     wait_for_note(slurm, jobs[-1], "lbhoa: plan")

@@ -8,6 +8,7 @@
 #include "suite.h"
 
 int node_record_count;
+slurmctld_config_t slurmctld_config;
 
 static char calls[16];
 
@@ -63,6 +64,28 @@ START_TEST(a_change_of_the_nodes_ends_the_walk_for_good)
 }
 END_TEST
 
+START_TEST(a_shutdown_ends_the_walk_and_is_remembered)
+{
+	lb_spell_t spell = lb_spell_begin((slurmctld_lock_t){.job = READ_LOCK});
+
+	slurmctld_config.shutdown_time = 1;
+	ck_assert(lb_locked_at_shutdown());
+	ck_assert(!lb_spell_yield(&spell));
+	lb_spell_end(&spell);
+	ck_assert(lb_locked_at_shutdown());
+}
+END_TEST
+
+START_TEST(a_spell_before_the_shutdown_is_not_in_its_way)
+{
+	lb_spell_t spell = lb_spell_begin((slurmctld_lock_t){.job = READ_LOCK});
+
+	lb_spell_end(&spell);
+	slurmctld_config.shutdown_time = 1;
+	ck_assert(!lb_locked_at_shutdown());
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("all");
@@ -70,5 +93,7 @@ int main(void)
 	tcase_add_loop_test(cases, only_a_writer_pauses_between_its_spells, 0,
 			    6);
 	tcase_add_test(cases, a_change_of_the_nodes_ends_the_walk_for_good);
+	tcase_add_test(cases, a_shutdown_ends_the_walk_and_is_remembered);
+	tcase_add_test(cases, a_spell_before_the_shutdown_is_not_in_its_way);
 	return run_suite("spell", cases);
 }

@@ -161,7 +161,7 @@ bool lb_try_move(const lb_move_scene_t *scene, lb_stranded_t *stranded)
 	bool moved = false;
 	job_record_t *job;
 
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	job = find_job_record(stranded->job_id);
 	if (_still_stranded(scene, stranded, job)) {
 		const char *why = _move(scene, stranded, job);
@@ -172,6 +172,6 @@ bool lb_try_move(const lb_move_scene_t *scene, lb_stranded_t *stranded)
 		stranded->known.why_stays = why;
 		moved = !why;
 	}
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 	return moved;
 }

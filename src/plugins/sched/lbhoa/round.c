@@ -15,9 +15,9 @@ static const slurmctld_lock_t post_locks = {.job = WRITE_LOCK,
 static void _withdraw(lb_planner_t *planner)
 {
 	if (planner->board && planner->posting) {
-		lock_slurmctld(post_locks);
+		lb_lock(post_locks);
 		planner->board->post(NULL, -1);
-		unlock_slurmctld(post_locks);
+		lb_unlock(post_locks);
 	} else {
 		lb_posting_free(planner->posting);
 	}
@@ -31,9 +31,9 @@ void lb_round_read_config(lb_planner_t *planner)
 
 	if (planner->board)
 		return;
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	paths = lb_settings_paths();
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 	planner->settings = lb_settings_read(planner->settings, paths);
 }
 
@@ -132,9 +132,9 @@ bool lb_round_has_news(const lb_planner_t *planner)
 
 	if (!planner->board || !planner->posting || planner->posting->planning)
 		return true;
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	has_news = planner->board->has_news();
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 	return has_news;
 }
 
@@ -149,13 +149,13 @@ bool lb_round_node_cleared(const lb_planner_t *planner)
 	slurmctld_lock_t locks = {.node = READ_LOCK};
 	bool cleared;
 
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	cleared = (uint32_t) node_record_count != planner->node_count;
 	for (uint32_t i = 0; i < planner->node_count && !cleared; i++)
 		cleared = planner->completing_since_sec[i] != 0 &&
 			  !(node_record_table_ptr[i] &&
 			    lb_node_settles(node_record_table_ptr[i]));
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 	return cleared;
 }
 

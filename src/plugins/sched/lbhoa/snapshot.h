@@ -81,8 +81,8 @@ typedef struct {
  * board and posting, the last one posted, may be NULL; settings serve if there
  * is no board. wiring is brought up to date. Holdings are copied only if an
  * array waits, or if the caller is tracking running ones. With no good
- * settings, or if nodes come or go meanwhile, it returns false and leaves
- * nothing to clear.
+ * settings, or if nodes come or go or slurmctld stops meanwhile, it returns
+ * false and leaves nothing to clear.
  */
 bool lb_snapshot_take(lb_snapshot_t *snapshot, lb_settings_t *settings,
 		      const lb_board_t *board, const lb_posting_t *posting,

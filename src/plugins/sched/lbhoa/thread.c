@@ -93,12 +93,12 @@ static void *_open_select_plugin(void)
 	slurmctld_lock_t locks = {.conf = READ_LOCK};
 	const char *file_name = NULL;
 
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	if (!xstrcmp(slurm_conf.select_type, "select/adaptive"))
 		file_name = "select_adaptive.so";
 	else if (!xstrcmp(slurm_conf.select_type, "select/adaptive_cons_tres"))
 		file_name = "select_adaptive_cons_tres.so";
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 	return file_name ? dlopen(file_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 }
 
@@ -112,7 +112,7 @@ static void *_run(void *arg)
 	meter_t all = {.share = LB_THREAD_SHARE};
 	meter_t rounds = {.share = LB_ROUNDS_SHARE};
 	double cpu_sec = 0, charged_sec = 0;
-	bool news = false;
+	bool news = false, save;
 
 	(void) arg;
 	pthread_setname_np(pthread_self(), "lbhoa");
@@ -146,7 +146,12 @@ static void *_run(void *arg)
 			next_sec = 0;
 		news = _await_news(&planner, next_sec) || next_sec == 0;
 	}
+	/* If a lock of ours may have cost that save, there is still time. */
+	save = lb_locked_at_shutdown() ||
+	       (planner.board && planner.board->locked_at_shutdown());
 	lb_round_finish(&planner);
+	if (save)
+		save_all_state();
 	if (select_plugin)
 		dlclose(select_plugin);
 	return NULL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The load table as the planner sees it: the last three of lb_board_t. */
+/* The load table as the planner sees it, through lb_board_t. */
 
 #ifndef LBHOA_SELECT_FOR_PLANNER_H
 #define LBHOA_SELECT_FOR_PLANNER_H

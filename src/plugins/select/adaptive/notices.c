@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
+#include "controller/spell.h"
 #include "plugins/select/adaptive/for_planner.h"
 #include "plugins/select/adaptive/moving.h"
 #include "system/clock.h"
@@ -117,7 +118,8 @@ const lb_board_t LB_BOARD = {.post = _post,
 			     .drop_closed = lb_drop_closed,
 			     .read_nodes = _read_nodes,
 			     .first_fit = lb_moving_first_fit,
-			     .moved = lb_moving_refresh};
+			     .moved = lb_moving_refresh,
+			     .locked_at_shutdown = lb_locked_at_shutdown};
 
 lb_posting_t *lb_notices_posting(bool *outdated)
 {

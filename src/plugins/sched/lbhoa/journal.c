@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "controller/spell.h"
 #include "core/learn/median.h"
 #include "core/learn/past.h"
 #include "formats/config/file.h"
@@ -40,12 +41,12 @@ static void _learn_names(lb_journal_t *journal, const lb_snapshot_t *snapshot)
 	journal->node_names = snapshot->node_names;
 	journal->name_count = snapshot->node_count;
 	journal->names = xcalloc(snapshot->node_count + 1, sizeof(char *));
-	lock_slurmctld(locks);
+	lb_lock(locks);
 	for (int i = 0; (node = next_node(&i)); i++)
 		if ((uint32_t) i < snapshot->node_count &&
 		    lb_key(node->name) == snapshot->node_keys[i])
 			journal->names[i] = xstrdup(node->name);
-	unlock_slurmctld(locks);
+	lb_unlock(locks);
 }
 
 static void _forget_node(lb_stay_t *stay)

@@ -25,7 +25,7 @@ def test_a_job_from_login_runs_real_programs_and_is_accounted(slurm):
         seqret -auto -stdout /usr/share/EMBOSS/test/embl/pro.dat |
             getorf -filter | grep -c '^>'
     """
-    line = "exec", "login", "sbatch", "--parsable", "-w", "n4", "-o", "real.out"
+    line = "exec", "login", "sbatch", "--parsable", "-w", "n3", "-o", "real.out"
     job = command(slurm.project, *line, input=script, check=True).stdout.strip()
 
     def record():
@@ -34,7 +34,7 @@ def test_a_job_from_login_runs_real_programs_and_is_accounted(slurm):
         # A short job's end can reach the database before its start.
         return "|user|n" in text and not text.startswith("RUNNING") and text
 
-    assert wait_for("the job's record", record) == "COMPLETED|user|n4\n"
+    assert wait_for("the job's record", record) == "COMPLETED|user|n3\n"
     hits, frames = map(int, slurm.run("login", "cat", "real.out").stdout.split())
     assert hits == 45
     assert frames > 0
@@ -96,9 +96,14 @@ def test_hosts_have_no_privilege_and_no_way_out(running):
     for host, container in containers(running).items():
         settings = container["HostConfig"]
         assert not settings["Privileged"]
-        assert not settings["PortBindings"]
         added = {name.removeprefix("CAP_") for name in settings["CapAdd"] or []}
         assert added == ({"NET_ADMIN", "SYS_PTRACE"} if host.startswith("n") else set())
+        if host == "web":
+            assert (container["Config"]["User"], container["Mounts"]) == ("nobody", [])
+            ((binding,),) = container["NetworkSettings"]["Ports"].values()
+            assert binding["HostIp"] == "127.0.0.1"
+            continue
+        assert not settings["PortBindings"]
         assert {mount["Type"] for mount in container["Mounts"]} == {"volume"}
         (network,) = container["NetworkSettings"]["Networks"]
         assert engine.inspect("network", network)["Internal"]
@@ -107,6 +112,7 @@ def test_hosts_have_no_privilege_and_no_way_out(running):
     assert (users["lbhoa-agent"], users["munged"]) == ("lbhoa", "munge")
     for host, secret in (
         ("login", "/etc/munge/munge.key"),
+        ("controller", "/etc/jwt/key"),
         ("database", "/srv/database/password"),
         ("database", "/etc/slurm/slurmdbd.conf"),
     ):
@@ -121,7 +127,7 @@ def test_no_layer_of_the_image_has_a_secret(running):
     )
     names = engine.run(["sh", "-c", script, "sh", image]).stdout.splitlines()
     assert "usr/sbin/munged" in names
-    secret = re.compile(r"munge\.key$|srv/database/|etc/slurm/slurmdbd\.conf$")
+    secret = re.compile(r"munge\.key$|etc/jwt/|srv/database/|etc/slurm/slurmdbd\.conf$")
     assert not list(filter(secret.search, names))
 
 

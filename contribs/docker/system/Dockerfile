@@ -27,8 +27,8 @@ ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         autoconf automake check dpkg-dev gcc libc6-dev libcsv-dev \
-        libjson-c-dev libmunge-dev libnss-wrapper libslurm-dev libsqlite3-dev \
-        libcurl4-openssl-dev libmicrohttpd-dev \
+        libcurl4-openssl-dev libjson-c-dev libmicrohttpd-dev libmunge-dev \
+        libnss-wrapper libslurm-dev libsqlite3-dev \
         libtool make pkgconf python3 rsync zlib1g-dev && \
     apt-get clean
 COPY debian.sh /usr/src/contribs/lib/
@@ -44,13 +44,15 @@ ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get -q update && \
     apt-get -qy install --no-install-recommends \
         emboss emboss-test hmmer hmmer-examples iproute2 libcsv3 libjson-c5 \
-        libcurl4 libmicrohttpd12 libslurm-dev libsqlite3-0 mariadb-client-core \
-        mariadb-server-core nano procps runit tini && \
+        libcurl4 libmicrohttpd12 libslurm-dev libsqlite3-0 \
+        mariadb-client-core mariadb-server-core nano procps runit \
+        slurm-wlm-jwt-plugin slurmrestd socat tini && \
     apt-get clean && rm -rf /var/lib/apt/lists/* && \
     ln -s /usr/lib/*/slurm-wlm /usr/lib/slurm-stock && \
     rm -f /usr/lib/slurm-stock/mpi_pmix* && \
     useradd --uid 1000 --shell /bin/bash user && \
     useradd --system --shell /usr/sbin/nologin lbhoa && \
-    useradd --system --shell /usr/sbin/nologin mariadb
+    useradd --system --shell /usr/sbin/nologin mariadb && \
+    useradd --system --shell /usr/sbin/nologin rest
 ENV LANG=C.UTF-8
 ENTRYPOINT ["tini", "--", "/usr/local/libexec/cluster/start"]

@@ -12,11 +12,12 @@ from typing import Any
 
 from localcluster.errors import ClusterError
 
-from . import compose, config, engine, image
+from . import apps, compose, config, engine, image
 from .config import Setup
 from .hosts import (
     HOME,
     HOSTS,
+    HTTP_PORT,
     MIN_QUOTA_CORES,
     NODE_NAMES,
     NODES,
@@ -89,6 +90,7 @@ class Cluster:
         ).stdout:
             self._write(config.files(Setup(), slurm))
         self.wait_until_ready(since)
+        apps.publish_once(self.run, self._say)
         for host in NODE_NAMES:
             for notice in set(re.findall(r"^notice: (.*)", self.log(host), re.M)):
                 self._say(f"{host}: {notice}")
@@ -105,7 +107,7 @@ class Cluster:
         self, host: str, *command: str, user: str = USER, terminal: bool = False
     ) -> list[str]:
         """The command line that runs a command on a host, in the shared home."""
-        folder = "/" if host == "database" else HOME
+        folder = "/" if host in ("database", "web") else HOME
         return [
             *("docker", "exec", "-it" if terminal else "-i", f"--user={user}"),
             *(f"--workdir={folder}", f"--env=USER={user}", f"--env=LOGNAME={user}"),
@@ -160,6 +162,11 @@ class Cluster:
         """What `lbhoa nodes --json` says on login, by node name."""
         answer = json.loads(self.run("login", "lbhoa", "nodes", "--json").stdout)
         return {node["name"]: node for node in answer["nodes"]}
+
+    def page_url(self) -> str:
+        """On the loopback of the engine's machine."""
+        port = engine.docker("port", self.container("web"), str(HTTP_PORT))
+        return f"http://{port.stdout.split()[0]}/"
 
     def select_type(self) -> str:
         text = self.run("controller", "cat", "/etc/slurm/slurm.conf").stdout

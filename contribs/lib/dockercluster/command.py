@@ -53,14 +53,19 @@ def _up(slurm: str | None) -> None:
     cluster.up(slurm)
     print(
         f"The cluster is up, with Slurm {cluster.slurm_version()}"
-        f" and {cluster.select_type()}.\n\nNODE  CORES   MEMORY    BANDWIDTH"
+        f" and {cluster.select_type()}.\n\nNODE  CORES   MEMORY    BANDWIDTH  HMMSEARCH"
     )
     for node in NODES:
         print(
             f"{node.name:4}  {node.quota_cores:5.2f}  {node.memory_mb:4} MB"
-            f"  {node.bandwidth_mbps:4} Mbit/s"
+            f"  {node.bandwidth_mbps:4} Mbit/s  {'yes' if node.hmmsearch else 'no'}"
         )
-    print(f"\nNext: {NAME} exec login, and at the end {NAME} down")
+    print(
+        f"\nThe page:     {cluster.page_url()}"
+        f"\nIts token:    {NAME} exec login scontrol token"
+        f"\nA shell:      {NAME} exec login"
+        f"\nAt the end:   {NAME} down"
+    )
 
 
 def _exec(host: str, command: list[str], user: str | None) -> None:

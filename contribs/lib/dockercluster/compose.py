@@ -9,7 +9,15 @@ from typing import Any
 from localcluster.errors import ClusterError
 
 from . import engine
-from .hosts import CFS_PERIOD_USEC, NODE_NAMES, NODES, Node, quota_usec, shares
+from .hosts import (
+    CFS_PERIOD_USEC,
+    HTTP_PORT,
+    NODE_NAMES,
+    NODES,
+    Node,
+    quota_usec,
+    shares,
+)
 
 SLURM_LABEL = "lbhoa.slurm"
 
@@ -39,7 +47,7 @@ def _shared(read_only: bool = True) -> list[dict[str, Any]]:
 
 def _node(node: Node) -> dict[str, Any]:
     return {
-        "command": ["slurmd", "lbhoa-agent"],
+        "command": ["slurmd", "lbhoa-agent", "lbhoa-probe"],
         "volumes": _shared(),
         "cpu_period": CFS_PERIOD_USEC,
         "cpu_quota": quota_usec(node.quota_cores),
@@ -48,15 +56,36 @@ def _node(node: Node) -> dict[str, Any]:
         "memswap_limit": f"{node.memory_mb}m",
         # jobacct_gather/linux drops a process whose /proc/PID/io it cannot read.
         "cap_add": ["NET_ADMIN", "SYS_PTRACE"],
-        "environment": {"BANDWIDTH_BPS": str(node.bandwidth_mbps * 10**6)},
+        "environment": {
+            "BANDWIDTH_BPS": str(node.bandwidth_mbps * 10**6),
+            "HMMSEARCH": "yes" if node.hmmsearch else "no",
+        },
+    }
+
+
+def _web() -> dict[str, Any]:
+    """Docker publishes no port of an internal network, so this host relays it."""
+    relay = f"TCP-LISTEN:{HTTP_PORT},fork,reuseaddr,backlog=256,nodelay"
+    return {
+        "entrypoint": ["tini", "-g", "--", "socat"],
+        "command": [relay, f"TCP:controller:{HTTP_PORT},nodelay"],
+        "user": "nobody",
+        "cap_drop": ["ALL"],
+        "networks": ["default", "page"],
+        # Any free port, so that several clusters can be up.
+        "ports": [f"127.0.0.1::{HTTP_PORT}"],
     }
 
 
 def document(project: str, image: str, slurm: str) -> dict[str, Any]:
     hosts: dict[str, dict[str, Any]] = {
         "controller": {
-            "command": ["slurmctld", "lbhoad"],
-            "volumes": [*_shared(False), _mount("state", "/var/spool/slurmctld")],
+            "command": ["slurmctld", "lbhoad", "slurmrestd"],
+            "volumes": [
+                *_shared(False),
+                _mount("jwt", "/etc/jwt"),
+                _mount("state", "/var/spool/slurmctld"),
+            ],
             # slurmctld looks up the nodes' addresses once, when it starts.
             "depends_on": ["database", *NODE_NAMES],
         },
@@ -64,10 +93,12 @@ def document(project: str, image: str, slurm: str) -> dict[str, Any]:
             "command": ["mariadbd", "slurmdbd"],
             "volumes": [
                 _mount("munge", "/etc/munge", True),
+                _mount("jwt", "/etc/jwt", True),
                 _mount("database", "/srv/database"),
             ],
         },
         "login": {"volumes": _shared()},
+        "web": _web(),
         **{node.name: _node(node) for node in NODES},
     }
     common = {
@@ -85,9 +116,16 @@ def document(project: str, image: str, slurm: str) -> dict[str, Any]:
             | own
             for name, own in hosts.items()
         },
-        "networks": {"default": {"internal": True}},
+        "networks": {
+            "default": {"internal": True},
+            "page": {
+                "driver_opts": {
+                    "com.docker.network.bridge.enable_ip_masquerade": "false"
+                }
+            },
+        },
         "volumes": dict.fromkeys(
-            ("munge", "config", "home", "state", "database"), labels
+            ("munge", "jwt", "config", "home", "state", "database"), labels
         ),
     }
 

@@ -4,7 +4,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .hosts import NODES
+from .hosts import NODES, PROBE_PERIOD_SEC
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ _COMMON = {
     "SlurmctldHost": "controller",
     "SlurmUser": "slurm",
     "AuthType": "auth/munge",
+    "AuthAltTypes": "auth/jwt",
+    "AuthAltParameters": "jwt_key=/etc/jwt/key",
     "StateSaveLocation": "/var/spool/slurmctld",
     "SlurmctldPidFile": "/run/slurm/slurmctld.pid",
     "SlurmdSpoolDir": "/var/spool/slurmd",
@@ -75,6 +77,8 @@ def _lbhoa_conf(setup: Setup) -> Iterator[str]:
     yield "# Not slurm: in a container, the load average is the whole machine's."
     yield "LoadSources=agent,calendar,accounting,week"
     yield "AgentUser=lbhoa"
+    yield "HttpAddress=0.0.0.0 Slurmrestd=127.0.0.1:6820"
+    yield f"ProbePeriod={PROBE_PERIOD_SEC}"
     for node in NODES:
         yield f"NodeName={node.name} Bandwidth={node.bandwidth_mbps}M"
     yield from setup.lbhoa_conf

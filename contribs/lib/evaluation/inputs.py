@@ -31,6 +31,8 @@ class Inputs:
 
     def __init__(self, space: Workspace) -> None:
         self._space = space
+        # Only some nodes have it installed.
+        space.run("cp", "/usr/bin/hmmsearch", ".")
         space.shell(f"zcat -f {TUTORIAL}/globins4.hmm* >model.hmm")
         space.shell(f"zcat -f {TUTORIAL}/dna_target.fa* >dna.fa")
         text = space.shell(f"seqret -auto -stdout {PROTEINS} | tee proteins.fa")

@@ -78,7 +78,7 @@ def _lbhoa_conf(setup: Setup) -> Iterator[str]:
     yield "LoadSources=agent,calendar,accounting,week"
     yield "AgentUser=lbhoa"
     yield "HttpAddress=0.0.0.0 Slurmrestd=127.0.0.1:6820"
-    yield f"ProbePeriod={PROBE_PERIOD_SEC}"
+    yield f"ProbePeriod=0:{PROBE_PERIOD_SEC}"
     for node in NODES:
         yield f"NodeName={node.name} Bandwidth={node.bandwidth_mbps}M"
     yield from setup.lbhoa_conf

@@ -53,7 +53,8 @@ export function update(target, ...children) {
   const hadFocus = href && target.contains(document.activeElement);
   copyChildren(target, el("div", children));
   if (hadFocus && document.activeElement.href !== href) {
-    const moved = [...target.querySelectorAll("a")].find((a) => a.href === href);
+    const links = [...target.querySelectorAll("a")];
+    const moved = links.find((a) => a.href === href);
     if (moved) moved.focus({ preventScroll: true });
   }
 }

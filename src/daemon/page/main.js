@@ -43,7 +43,7 @@ function show() {
   for (const tab of document.querySelectorAll("nav a")) {
     tab.setAttribute("aria-current", tab.hash === `#/${section}` && "page");
   }
-  document.title = `${find("h1").textContent} · ${find("#cluster").textContent}`;
+  document.title = `${find("h1").textContent} · ${site.cluster || "lbhoa"}`;
 }
 
 function navigate() {

@@ -5,7 +5,7 @@ import { askOfNodes } from "./api.js";
 import { el, empty, facts, field, heading, path, update } from "./dom.js";
 import { live } from "./live.js";
 import {
-  byName, count, memory, origin, percent, rounded, sourceName,
+  byName, memory, origin, percent, rounded, sourceName,
 } from "./words.js";
 
 export const NODES_EVERY_SEC = 2;
@@ -114,7 +114,7 @@ export function mapView() {
     pointed = link.dataset.name;
     if (type === "focusin") {
       entry = pointed;
-      for (const old of map.querySelectorAll("[tabindex='0']")) old.tabIndex = -1;
+      map.querySelector("[tabindex='0']").tabIndex = -1;
       link.tabIndex = 0;
     }
     describe();
@@ -122,8 +122,8 @@ export function mapView() {
 
   function describe() {
     const node = nodes.find((each) => each.name === pointed);
-    update(readout, node ? summary(node) : "Point at a node, or narrow the " +
-      `map to ${count(MOST_CARDS, "node")} for details. Numbers are load in %.`);
+    update(readout, node ? summary(node)
+      : "Numbers are load in %. For more, point at a node or narrow the map.");
   }
 
   function draw() {

@@ -63,22 +63,21 @@ export function runForm(app) {
     parameters: Object.fromEntries(app.parameters.map(({ name }, index) =>
       [name, valueOf(controls[index])])),
     directory: directory.value.trim(),
-    ...Object.fromEntries(resources.map((input) => [input.name,
-      input.type === "number" ? input.valueAsNumber || null : input.value.trim(),
-    ])),
+    ...Object.fromEntries(resources.map(({ name, type, value }) =>
+      [name, type === "number" ? Number(value) || null : value.trim()])),
   });
 
   async function submit(event) {
     event.preventDefault();
     // Not `disabled`, which would drop the keyboard's focus.
-    if (button.ariaDisabled) return;
-    button.ariaDisabled = "true";
+    if (button.hasAttribute("aria-disabled")) return;
+    button.setAttribute("aria-disabled", "true");
     problem.replaceChildren();
     try {
       location.hash = `#/jobs/${(await ask("jobs", request())).job_id}`;
     } catch (error) {
       problem.append(...failure(error));
-      button.ariaDisabled = null;
+      button.removeAttribute("aria-disabled");
     }
   }
 

@@ -53,7 +53,8 @@ function caption({ task, kind, node, start, end }, timed) {
 }
 
 function axis(spanSec, tickSec) {
-  const ticks = [...Array(Math.ceil(spanSec / tickSec)).keys()];
+  // The last twelfth has no room for a label.
+  const ticks = [...Array(Math.ceil((spanSec * 11) / 12 / tickSec)).keys()];
   return el("div.row.axis", el("span"), el("div.lane", ticks.map((tick) =>
     el("span", { style: `left:${(100 * tick * tickSec) / spanSec}%` },
       duration(tick * tickSec)))));
@@ -64,7 +65,7 @@ function outcome(plan) {
   const started = plan.tasks.filter((task) => task.ran);
   const kept = started.filter((task) => task.planned && !strayed(task));
   return facts([
-    ["Tasks", count(plan.total, "task") + (plan.total > plan.tasks.length
+    ["Tasks", plan.total.toLocaleString("en") + (plan.total > plan.tasks.length
       ? `, of which the first ${plan.tasks.length} are drawn` : "")],
     ["Predicted end", plan.timed && plan.predicted_end
       ? after(plan.predicted_end)
@@ -108,8 +109,8 @@ export function gantt(plan) {
   const key = (kind, text) => el("span", el(`i.key.${kind}`), text);
   return [
     outcome(plan),
-    el("div.legend", key("planned", "planned"), key("ran", "ran there"),
-      key("strayed", "ran on another node"), key("failed", "failed")),
+    el("div.legend", key("planned", "planned"), key("ran", "ran on its planned node"),
+      key("strayed", "ran on another"), key("failed", "failed")),
     el(dense ? "div.gantt.dense" : "div.gantt", {
       style: `--tick:${share(tickSec)}`, tabindex: 0, role: "group",
       "aria-label": "Gantt chart",

@@ -12,10 +12,10 @@ import { count, duration, moment } from "./words.js";
 const LIST_EVERY_SEC = 10;
 const JOB_EVERY_SEC = 2;
 
-function state(job) {
+function state(job, ...before) {
   const going = job.state === "PENDING" ? "unknown" : "active";
   const over = job.state === "COMPLETED" ? "good" : "heavy";
-  return el(`span.badge.${job.ended ? over : going}`,
+  return el(`span.badge.${job.ended ? over : going}`, before,
     job.state.toLowerCase().replace(/_/g, " "));
 }
 
@@ -73,6 +73,8 @@ function progress(job) {
 
 const oneJob = (job) => [
   el("p.lead", { role: "status" }, job.name, " ", state(job)),
+  job.state === "FAILED" && job.output &&
+    el("p.note", "Its output may say why: ", el("code", job.output)),
   progress(job),
   el("div.columns",
     panel(job.state === "PENDING" ? "Why it waits" : "Why it is where it is",
@@ -90,12 +92,17 @@ const oneJob = (job) => [
     ]))),
 ];
 
+function tally(jobs) {
+  return [...new Set(jobs.map((job) => job.state))].sort().map((name) => {
+    const same = jobs.filter((job) => job.state === name);
+    return [" ", state(same[0], name !== "PENDING" && `${same.length} `)];
+  });
+}
+
 function manyJobs(answer, plan) {
   const [first] = answer.jobs;
-  const isOver = answer.jobs.every((job) => job.ended);
   return [
-    el("p.lead", first.name, " ", el("span.badge.unknown", { role: "status" },
-      isOver ? "ended" : "not ended yet")),
+    el("p.lead", first.name, tally(answer.jobs)),
     first.array_id && panel("The plan, and what ran", plan ? gantt(plan) :
       empty("The scheduler has no plan on record for this array.")),
     first.state === "PENDING" && panel("Why the rest waits", reasons(first)),

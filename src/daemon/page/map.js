@@ -42,7 +42,7 @@ const card = (node, attributes) =>
   el(`a.card.node.${classOf(node)}`, attributes,
     el("div.title", el("strong", node.name), badge(node)),
     el("div.load", load(node)),
-    el("small", origin(node.busy)),
+    el("small", node.busy.source && "load ", origin(node.busy)),
     cpuBar(node),
     facts([
       ["CPUs", cpuUse(node)],

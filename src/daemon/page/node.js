@@ -26,7 +26,7 @@ function figures(node) {
     ["Load", known(node.busy, percent) || "no reading"],
     ["CPUs", `${cpuUse(node)}; ${count(node.jobs, "job")}`],
     ["Speed", known(node.speed, rounded) || rounded(node.speed.value)],
-    ["Under this load", rounded(node.effective_speed) +
+    ["Speed under load", rounded(node.effective_speed) +
       (node.slow ? "; it has become slow" : "")],
     ["Free memory", known(node.available_mb, memory)],
     ["Bandwidth", known(node.bandwidth_bps, rate)],

@@ -127,7 +127,7 @@ def test_from_an_empty_catalogue_to_a_jobs_end(cluster, page):
     page.wait_for(lambda: page.texts("dialog[open]"), "request for a token")
     page.press(slurm.token(), Keys.ENTER)
     page.wait_for_text("Sign out")
-    page.choose("Run echo", "Job 2")
+    page.choose("Run echo", "Job")
     page.wait_for_text("Why it waits")
     page.look("job-waiting")
 

@@ -128,7 +128,7 @@ def test_from_an_empty_catalogue_to_a_jobs_end(cluster, page):
     page.press(slurm.token(), Keys.ENTER)
     page.wait_for_text("Sign out")
     page.choose("Run echo", "Job")
-    page.wait_for_text("Why it waits")
+    page.wait_for_text("See where it is installed")
     page.look("job-waiting")
 
     slurm.start_probers()

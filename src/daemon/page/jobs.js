@@ -29,7 +29,9 @@ const nodeLink = (nodes) =>
   (nodes && !/[[,]/.test(nodes) ? link(nodes, "nodes", nodes) : nodes);
 
 const reasons = (job) => (job.why.length
-  ? facts(job.why.map(({ title, text }) => [title, text]))
+  ? facts([...job.why.map(({ title, text }) => [title, text]),
+    ["", job.waits_for_app && link("See where it is installed", "apps",
+      ...job.waits_for_app.split("/"))]])
   : empty("The scheduler has left no note on this job."));
 
 const cutOff = ({ jobs, total }) => total > jobs.length &&

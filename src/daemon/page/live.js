@@ -8,12 +8,9 @@ import { sentence } from "./words.js";
 const RETRY_SEC = 5;
 
 function explain(error, hasContent) {
-  if (error.status === 401 || (error.status === 403 && !site.user)) {
-    return site.tokens
-      ? empty("Sign in to see this. ",
-        el("button.primary", { "data-sign-in": true }, "Sign in"))
-      : empty("This needs a Slurm token, and the site has not set that up. ",
-        "Its admin can name a ", el("code", "Slurmrestd"), " in lbhoa.conf.");
+  if (site.tokens && !site.user && [401, 403].includes(error.status)) {
+    return empty("Sign in to see this. ",
+      el("button.primary", { "data-sign-in": true }, "Sign in"));
   }
   return el("p.problem", sentence(error.message),
     hasContent && " What is shown is no longer up to date.");

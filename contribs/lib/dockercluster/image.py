@@ -29,7 +29,7 @@ RECIPES = TOP / "contribs/docker"
 # What `make install` has no use for, and what the build generates.
 _NOT_SOURCE = re.compile(
     r"(build|auxdir|autom4te\.cache|configure~?|aclocal\.m4|\..*)$"
-    r"|(contribs/(docker|lib/\w+/)|testsuite/(live|cli|docker|package))"
+    r"|(contribs/(docker|lib/\w+/)|testsuite/(live|cli|docker|package|support))"
     r"|(.*/)?(Makefile\.in|__pycache__)$"
 )
 # Reads the sources and the last build, and writes this build. rsync dates only

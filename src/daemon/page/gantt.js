@@ -109,7 +109,8 @@ export function gantt(plan) {
   const key = (kind, text) => el("span", el(`i.key.${kind}`), text);
   return [
     outcome(plan),
-    el("div.legend", key("planned", "planned"), key("ran", "ran on its planned node"),
+    el("div.legend", key("planned", "planned"),
+      key("ran", "ran on its planned node"),
       key("strayed", "ran on another"), key("failed", "failed")),
     el(dense ? "div.gantt.dense" : "div.gantt", {
       style: `--tick:${share(tickSec)}`, tabindex: 0, role: "group",

@@ -56,7 +56,7 @@ function weekTables(week) {
   const series = SERIES.filter(([key]) => week[key].some((v) => v !== null));
   if (!series.length) {
     return empty("Nothing is known of its week yet. ",
-      "That takes an agent on the node, or a calendar in lbhoa.conf.");
+      "That takes some reports from its agent, or a calendar in lbhoa.conf.");
   }
   return [
     el("p.muted", "Load from outside Slurm in %, by the hour of the ",

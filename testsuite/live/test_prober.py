@@ -136,7 +136,7 @@ def test_a_probe_is_confined_and_leaves_nothing(lbhoad):
     probes = [
         f"{stray('hung')}; sleep 600",
         stray("left"),
-        f"echo $({status}) $(ls /proc/$$/fd/[3-9] 2>&-) $SLURM_CONF $PWD; exit 1",
+        f"echo $({status}) $(ls /proc/self/fd) $SLURM_CONF $PWD; exit 1",
         r"printf 'first\n\033[1mlast\n \n'; exit 1",
         "exit 3",
         "kill -9 $$",
@@ -146,7 +146,7 @@ def test_a_probe_is_confined_and_leaves_nothing(lbhoad):
     assert lbhoad.causes(1, 2, 3, 4, 5) == [
         None,
         f"Uid: {f'{user.pw_uid} ' * 4}Gid: {f'{user.pw_gid} ' * 4}"
-        f"Groups: {user.pw_gid} CapEff: {'0' * 16} NoNewPrivs: 1 /",
+        f"Groups: {user.pw_gid} CapEff: {'0' * 16} NoNewPrivs: 1 0 1 2 3 /",
         "?[1mlast",
         "the probe exited with 3",
         "the probe died of signal 9",

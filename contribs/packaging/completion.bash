@@ -6,7 +6,7 @@
 # The commands, or a command's actions. $1 is its help and $2 its name.
 _lbhoa_words() {
 	sed -nE "/^Commands:/,/^\$/s/^  ([a-z]+) .*/\1/p
-		s/^(Usage:| {6}) lbhoa $2 \[?([a-z]+).*/\2/p" <<<"$1"
+		s/^(Usage:| {6}) lbhoa $2 \[?([a-z]+)([] ].*)?\$/\2/p" <<<"$1"
 }
 
 _lbhoa_options() {

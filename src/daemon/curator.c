@@ -21,6 +21,7 @@
 #define MOST_FOLLOW_SEC 10.0
 /* It rests so many times as long as a turn has taken. */
 #define REST_FACTOR 4
+#define MOST_REST_SEC 4.0
 
 typedef struct {
 	lb_desk_t desk;
@@ -222,8 +223,9 @@ void *lb_curator_main(void *arg)
 		began_sec = lb_now_sec();
 		lb_curator_refresh(arg);
 		rest_until_sec = lb_now_sec();
-		rest_until_sec += fmin(
-			REST_FACTOR * (rest_until_sec - began_sec), LOOK_SEC);
+		rest_until_sec +=
+			fmin(REST_FACTOR * (rest_until_sec - began_sec),
+			     MOST_REST_SEC);
 	}
 	return NULL;
 }

@@ -48,7 +48,7 @@ def altered(token, **claims):
 
 @needs_root
 def test_from_the_catalogue_to_an_ended_job_and_a_plan(cluster):
-    slurm = cluster(nodes=nodes_with_speeds([1, 4], cpus=2), rest=True)
+    slurm = cluster(nodes=nodes_with_speeds([1, 4], cpus=50), rest=True)
     daemon = start_portal(slurm, "n1")
     api = Api(daemon, f"SLURM_JWT={slurm.token(ALICE)}")
     assert api.get("site")["user"] == ALICE
@@ -93,7 +93,7 @@ def test_from_the_catalogue_to_an_ended_job_and_a_plan(cluster):
         assert api.refusal("jobs", "POST", body=body).startswith(refusal), body
 
     root = Api(daemon, slurm.token())
-    array = slurm.submit_tasks([0.2, 4, 0.2], "-c2", hints=[0.2, 4, 0.2])
+    array = slurm.submit_tasks([0.2, 4, 0.2], "-c50", hints=[0.2, 4, 0.2])
     ended(slurm, root, array)
     plan = slurm.wait_for(
         lambda: (p := api.find(f"jobs/{array}_1/plan")) and p["ended"] and p
@@ -118,7 +118,8 @@ def test_from_the_catalogue_to_an_ended_job_and_a_plan(cluster):
     rows = [f"  {row['title']:10} {row['text']}" for row in record["why"]]
     assert rows and rows == slurm.run("lbhoa", "why", job).stdout.splitlines()[1:]
     assert api.get(f"jobs/{held}")["jobs"][0]["reason"] == "JobHeldUser"
-    assert [r["job_id"] for r in api.get("jobs")["jobs"]] == [job]
+    own = api.get("jobs")["jobs"]
+    assert own[-1] == record and {each["user"] for each in own} == {ALICE}
     assert root.get("jobs")["jobs"][2]["id"] == f"{held}_[0-9]"
     assert api.refusal(f"jobs/{held}_10").startswith("404 ")
     assert api.refusal("jobs/submit").startswith("400 ")

@@ -28,7 +28,7 @@ paths:
       security: [{}, {token: []}]
       responses:
         "200":
-          description: At most a second behind the controller's table
+          description: The controller's table, read at most once a second
           content: {application/json: {schema: {$ref: "#/components/schemas/Nodes"}}}
         default: {$ref: "#/components/responses/Refusal"}
 

@@ -2,6 +2,7 @@
 
 #include "daemon/http/request.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@
 #include "system/clock.h"
 
 #define CACHE_SEC 1.0
+#define CORE_SHARE 0.1
 
 typedef struct {
 	atomic_uint holders;
@@ -99,12 +101,16 @@ void lb_reply_cached(lb_request_t *request, lb_reply_cache_t *cache,
 	if (lb_now_sec() < cache->until_sec) {
 		_set(request, cache->status, cache->type, _hold(cache->reply));
 	} else {
+		double cpu_sec = lb_clock_sec(CLOCK_THREAD_CPUTIME_ID);
+
 		make(request);
+		cpu_sec = lb_clock_sec(CLOCK_THREAD_CPUTIME_ID) - cpu_sec;
 		lb_shared_drop(cache->reply);
 		cache->reply = _hold(request->reply);
 		cache->status = request->status;
 		cache->type = request->type;
-		cache->until_sec = lb_now_sec() + CACHE_SEC;
+		cache->until_sec =
+			lb_now_sec() + fmax(CACHE_SEC, cpu_sec / CORE_SHARE);
 	}
 	pthread_mutex_unlock(&cache->lock);
 }

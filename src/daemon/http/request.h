@@ -54,8 +54,8 @@ typedef struct {
 } lb_reply_cache_t;
 
 /*
- * Calls make at most once a second, and from one thread at a time: no number
- * of clients can take slurmctld's host for large replies.
+ * Calls make at most once a second, from one thread at a time, and for a tenth
+ * of a core: clients must not take slurmctld's host for large replies.
  */
 void lb_reply_cached(lb_request_t *request, lb_reply_cache_t *cache,
 		     lb_handler_fn make);

@@ -131,10 +131,12 @@ static lb_record_t _record(json_object *job)
 		.ineligible = ineligible};
 }
 
-/* Old APIs leave the default out. */
+/* Old APIs leave the default out, and new ones have two keys. */
 static char *_output(json_object *job, const lb_record_t *record)
 {
-	const char *given = lb_rest_text(job, "standard_output");
+	const char *expanded = lb_rest_text(job, "stdout_expanded");
+	const char *given =
+		*expanded ? expanded : lb_rest_text(job, "standard_output");
 	const char *folder = lb_rest_text(job, "current_working_directory");
 	char *path;
 	int len;

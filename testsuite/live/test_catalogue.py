@@ -174,5 +174,8 @@ def test_a_node_that_sleeps_and_a_second_lbhoad_are_not_taken_for_silence(cluste
     slurm.wait_for(lambda: "POWERING_DOWN" in slurm.scontrol("show", "node", "n1"))
     apps.daemon.signal(signal.SIGHUP)
     slurm.end("probe-n1")
+    # So n1 has been quiet for longer when n2 is found silent.
+    rounds = slurm.log("probe-n2").count("healthy")
+    slurm.wait_for(lambda: slurm.log("probe-n2").count("healthy") >= rounds + 2)
     slurm.end("probe-n2")
     apps.wait_for("a", {"n[1,3]": "healthy", "n2": "silent"})

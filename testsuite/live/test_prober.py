@@ -31,7 +31,9 @@ class StandIn:
         program = str(self.slurm.spec.stage / "bin/lbhoa-probe")
         options = f"--server=127.0.0.1:{self.port}", f"--slurm-user={SLURM_USER}"
         munge = f"--munge-socket={self.slurm.root}/munge.sock"
-        self.slurm.spawn("probe", [program, "--node=n1", munge, *options])
+        # With no more than its unit leaves it.
+        confine = "setpriv", "--bounding-set=-all,+setuid,+setgid,+kill"
+        self.slurm.spawn("probe", [*confine, program, "--node=n1", munge, *options])
 
     def serve(self, answer, signer=SLURM_USER, reader=SLURM_USER):
         """Takes one request, and returns its verb."""

@@ -44,8 +44,8 @@ def test_jobs_follow_an_application_as_it_goes_and_returns(slurm):
     removed = time.monotonic()
     try:
         wait_for("a failed probe", lambda: healthy_count(slurm) < len(HAVE_IT))
+        time.sleep(1)  # for the controller, which shows no sign of having read it
         assert time.monotonic() - removed < 2 * PROBE_PERIOD_SEC
-        time.sleep(1)
         assert search(slurm, 8) == HAVE_IT - {"n3"}
     finally:
         slurm.run("n3", "mv", "/root/hmmsearch", "/usr/bin", root=True)

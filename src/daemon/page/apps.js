@@ -3,7 +3,7 @@
 
 import { ask } from "./api.js";
 import {
-  el, empty, facts, field, heading, link, panel, path, table, update,
+  boxed, el, empty, facts, field, heading, link, panel, path, table, update,
 } from "./dom.js";
 import { live } from "./live.js";
 import { runForm } from "./run.js";
@@ -73,7 +73,7 @@ function about(app) {
 
 function deployments(app) {
   const rows = app.deployments.flatMap((each) => each.health.map((health) => [
-    health.nodes || count(health.count, "node"),
+    [boxed(health.nodes), el("small", count(health.count, "node"))],
     [el(`span.badge.${HEALTH[health.state]}`, health.state),
       health.cause && el("small.line", health.cause)],
     [el("code", each.path), el("small.line", `by ${each.deployer}`)],

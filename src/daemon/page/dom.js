@@ -77,6 +77,9 @@ export const facts = (rows) =>
   el("dl", rows.filter(([, value]) => value).map(([title, value]) =>
     [el("dt", title), el("dd", value)]));
 
+// For a cell whose text may be of any length, such as a list of nodes.
+export const boxed = (text) => el("div.boxed", text);
+
 export const table = (titles, rows) =>
   el("div.wide", el("table.list",
     el("thead", el("tr", titles.map((title) => el("th", title)))),

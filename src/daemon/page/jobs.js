@@ -3,7 +3,7 @@
 
 import { ask } from "./api.js";
 import {
-  el, empty, facts, field, heading, link, panel, path, table,
+  boxed, el, empty, facts, field, heading, link, panel, path, table,
 } from "./dom.js";
 import { gantt } from "./gantt.js";
 import { redrawn } from "./live.js";
@@ -35,7 +35,8 @@ const reasons = (job) => (job.why.length
   : empty("The scheduler has left no note on this job."));
 
 const cutOff = ({ jobs, total }) => total > jobs.length &&
-  el("p.muted", `These are ${jobs.length} of ${count(total, "record")}.`);
+  el("p.muted", `Only ${count(jobs.length, "record")} are listed, of ` +
+    `${total.toLocaleString("en")}.`);
 
 function jobList(answer) {
   if (!answer.jobs.length) {
@@ -44,8 +45,8 @@ function jobList(answer) {
   }
   return el("div.panel", cutOff(answer),
     table(["Job", "Name", "State", "Nodes", "Submitted", "Ran for"],
-      answer.jobs.map((job) => [jobLink(job), job.name, state(job),
-        job.nodes, moment(job.submit), took(job)])));
+      answer.jobs.map((job) => [jobLink(job), boxed(job.name), state(job),
+        boxed(job.nodes), moment(job.submit), took(job)])));
 }
 
 export function jobsView() {
@@ -111,8 +112,8 @@ function manyJobs(answer, plan) {
     panel(first.array_id ? "Tasks" : "Components", cutOff(answer),
       table(["Job", "State", "Nodes", "Ran for", "Why"],
         answer.jobs.map((job) => [
-          job.id.includes("[") ? job.id : jobLink(job), state(job), job.nodes,
-          took(job), job.why.length ? job.why[0].text : "",
+          job.id.includes("[") ? job.id : jobLink(job), state(job),
+          boxed(job.nodes), took(job), job.why.length ? job.why[0].text : "",
         ]))),
   ];
 }

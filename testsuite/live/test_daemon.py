@@ -135,7 +135,8 @@ def test_follows_addresses_and_the_port(cluster):
     daemon.tell("n1")
     sockets = slurm.run("ss", "-Hlntup").stdout.splitlines()
     ours = [s.split()[4] for s in sockets if f"pid={slurm.pid('lbhoad')}," in s]
-    assert ours == [f"127.0.0.1:{daemon.port}"] * 2
+    ports = daemon.port, daemon.port, daemon.http_port
+    assert sorted(ours) == sorted(f"127.0.0.1:{port}" for port in ports)
 
 
 def test_speeds_are_relative_and_survive_a_restart(cluster):

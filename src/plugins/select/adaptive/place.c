@@ -189,6 +189,29 @@ static int _run_now(const lb_test_t *test, lb_decision_t *decision,
 	return rc;
 }
 
+/*
+ * With no load, only a job that can start now has a choice of nodes. Most that
+ * backfill tests cannot, and then stock's answer in *rc is the whole answer.
+ */
+static bool _starts_later(const lb_test_t *test, lb_decision_t *decision,
+			  int *rc)
+{
+	bitstr_t *offer;
+	bool later;
+
+	if (test->preemptable || lb_table_any_loaded(decision->view.table))
+		return false;
+	offer = bit_copy(test->nodes);
+	*rc = lb_cons_tres_test(test);
+	later = *rc != SLURM_SUCCESS || test->job->start_time > time(NULL);
+	if (later)
+		lb_explain_wait(test->job, decision);
+	else
+		_start_over(test, offer);
+	FREE_NULL_BITMAP(offer);
+	return later;
+}
+
 /* The earlier of two starts: within the caps, or in spite of them. */
 static int _will_run(const lb_test_t *test, lb_decision_t *decision,
 		     bool no_delay)
@@ -198,6 +221,8 @@ static int _will_run(const lb_test_t *test, lb_decision_t *decision,
 	double until_sec = INFINITY;
 	int rc;
 
+	if (_starts_later(test, decision, &rc))
+		return rc;
 	later.nodes = bit_copy(test->nodes);
 	if (_find_room(test, decision, no_delay) &&
 	    decision->hold != LB_HOLD_NOW) {

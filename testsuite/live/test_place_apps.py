@@ -72,6 +72,7 @@ def test_job_takes_its_applications_type_and_nodes(cluster):
     assert job["NodeList"] == "n3"
     told = why(slurm, job["JobId"])
     assert (told["type"], told["origin"]) == ("mem", "catalogue")
+    assert "blast: it asks for" in slurm.run("lbhoa", "why", job["JobId"]).stdout
     assert lands_on(slurm, "--comment=app:blast/1") == "n2"
     assert lands_on(slurm, "--comment=app:blast type:cpu") == "n2"
     assert lands_on(slurm, BLAST, "-N2") == "n[2-3]"

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cli/why/verdict.h"
+#include "core/learn/remarks.h"
 #include "formats/label.h"
 
 #define MAX_RECORDS_SHOWN 20
@@ -171,6 +172,7 @@ json_object *lb_why_rows(const lb_site_t *site, const lb_record_t *record)
 		[LB_PLACED_PLAN] = "by its array's plan",
 		[LB_PLACED_MOVE] = "by a move"};
 	lb_verdict_t verdict = lb_judge(site, record);
+	lb_app_hint_t app = lb_comment_app_hint(record->comment);
 	json_object *rows = json_object_new_array();
 
 	if (verdict.placed)
@@ -181,6 +183,9 @@ json_object *lb_why_rows(const lb_site_t *site, const lb_record_t *record)
 	else if (record->started && !verdict.is_unknown)
 		row(rows, "Placed", "not known: accounting has no note for it");
 	add_move(rows, &verdict.move);
+	if (*app.text && !*verdict.note.lacking && !*verdict.note.problem)
+		row(rows, "App", "%s: it asks for nodes where that is healthy",
+		    app.text);
 	add_type(rows, &verdict);
 	add_choice(rows, &verdict.note);
 	add_load(rows, &verdict.note);

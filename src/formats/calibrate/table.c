@@ -162,7 +162,9 @@ static bool rises(const lb_table_t *r, size_t row, size_t column, bool down)
 {
 	double before = 0, value;
 
-	for (; !lb_table_number(r, row, column, &value); before = value) {
+	for (; row < r->sheet.row_count &&
+	       !lb_table_number(r, row, column, &value);
+	     before = value) {
 		if (value < before)
 			return false;
 		row = down ? next_row(r, row) : row;

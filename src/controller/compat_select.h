@@ -222,9 +222,9 @@ static inline void lb_exclusion_end(lb_exclusion_t *exclusion)
 #endif
 
 /*
- * A copy of a running job, for cons_tres to test in WILL_RUN. It has for itself
- * all that such a test frees, replaces or fills in. It asks for no licences, as
- * the job holds them already.
+ * A copy of a job, for cons_tres to test in WILL_RUN or TEST_ONLY. It has for
+ * itself all that such a test frees, replaces or fills in. It asks for no
+ * licences: they do not depend on the node, and a running job holds its own.
  */
 typedef struct {
 	job_record_t job;

@@ -105,12 +105,12 @@ def test_job_takes_its_applications_type_and_nodes(cluster):
 
 
 def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
-    nodes = [Node("n1"), Node("n2", features="odd"), Node("n3")]
+    nodes = [Node("n1"), Node("n2", features="odd", gres="gpu:1"), Node("n3")]
     slurm = start_cluster(cluster, nodes, passes=PROMPT_ONCE)
     deploy(slurm, {"blast": ("cpu", ""), "rare": ("none", "n3")})
     rare = "--comment=app:rare"
     wishes = [[BLAST], [BLAST, "-a0-1"], [rare, "-N2"], [rare, "-wn1"]]
-    wishes += [[rare, "-xn3"], [rare, "-Codd"]]
+    wishes += [[rare, "-xn3"], [rare, "-Codd"], [rare, "--gres=gpu:1"], [rare, "-n2"]]
     jobs = [slurm.sbatch(*wish, "--mem=10", "--wrap=true") for wish in wishes]
     for job in jobs:
         wait_for_note(slurm, job, "waits for a node where")

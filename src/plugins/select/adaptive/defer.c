@@ -6,13 +6,16 @@
 #include "controller/eligible.h"
 #include "controller/spell.h"
 #include "plugins/select/adaptive/apps.h"
+#include "plugins/select/adaptive/cons_tres.h"
 #include "system/clock.h"
 
 #pragma weak job_list
 #pragma weak last_job_update
+#pragma weak node_record_count
 
 #define LEASE_SEC 3
 #define REVIEW_EVERY_SEC 1.0
+#define SAMPLE_NODES 64
 
 static atomic_bool doubted;
 static bool pass_due;	    /* under the job lock */
@@ -42,23 +45,68 @@ static bool _too_few(const job_record_t *job, bitstr_t *nodes)
 		!bit_super_set(details->req_node_bitmap, nodes));
 }
 
+/* Whether they have the CPUs and GRES for it, were they empty. */
+static bool _could_hold(const job_record_t *job, bitstr_t *nodes)
+{
+	const job_details_t *details = job->details;
+	uint32_t least = MAX(details->min_nodes, 1);
+	lb_stand_in_t stand_in;
+	lb_test_t test = {.job = &stand_in.job,
+			  .nodes = bit_copy(nodes),
+			  .min_nodes = least,
+			  .max_nodes = details->max_nodes
+					       ? details->max_nodes
+					       : (uint32_t) node_record_count,
+			  .req_nodes = least,
+			  .mode = SELECT_MODE_TEST_ONLY,
+			  .tail = LB_EMPTY_TEST_TAIL,
+			  .pn_min_memory = details->pn_min_memory};
+	int rc;
+
+	lb_stand_in_begin(&stand_in, job);
+	rc = lb_cons_tres_test(&test);
+	lb_stand_in_end(&stand_in);
+	FREE_NULL_BITMAP(test.nodes);
+	return rc == SLURM_SUCCESS;
+}
+
+static bool _enough(const job_record_t *job, bitstr_t *nodes)
+{
+	bitstr_t *sample;
+	bool enough;
+
+	if (_too_few(job, nodes))
+		return false;
+	/* Stock's test goes by one partition's limits. */
+	if (job->part_ptr_list)
+		return true;
+	/* It also takes time for each node, and a few will do for most jobs. */
+	sample = bit_pick_cnt(nodes, SAMPLE_NODES);
+	enough = (sample && !_too_few(job, sample) &&
+		  _could_hold(job, sample)) ||
+		 _could_hold(job, nodes);
+	FREE_NULL_BITMAP(sample);
+	return enough;
+}
+
 /* Of the nodes that are up, in its partitions, and meet its constraints. */
 static bool _too_few_eligible(const job_record_t *job, bitstr_t *healthy,
 			      time_t now)
 {
 	job_details_t details = *job->details;
 	job_record_t anywhere = *job;
-	bitstr_t *nodes;
+	bitstr_t *nodes, *usable;
 	bool few;
 
 	/* A job may take more nodes than it names. */
 	details.req_nodes = NULL;
 	anywhere.details = &details;
 	nodes = lb_eligible_nodes(&anywhere, now);
-	few = _too_few(job, nodes);
-	bit_and(nodes, healthy);
+	usable = bit_copy(nodes);
+	bit_and(usable, healthy);
 	/* If Slurm has too few anyway, its own reason stands. */
-	few = !few && _too_few(job, nodes);
+	few = !_enough(job, usable) && _enough(job, nodes);
+	FREE_NULL_BITMAP(usable);
 	FREE_NULL_BITMAP(nodes);
 	return few;
 }
@@ -122,8 +170,9 @@ bool lb_defer_review(void)
 {
 	slurmctld_lock_t locks = {.conf = READ_LOCK,
 				  .job = WRITE_LOCK,
-				  .node = READ_LOCK,
-				  .part = READ_LOCK};
+				  .node = WRITE_LOCK,
+				  .part = READ_LOCK,
+				  .fed = READ_LOCK};
 	job_record_t *job;
 	lb_spell_t spell;
 	void *each;
@@ -136,7 +185,10 @@ bool lb_defer_review(void)
 	each = list_iterator_create(job_list);
 	while ((job = list_next(each))) {
 		_review_job(job);
-		lb_spell_yield(&spell);
+		if (!lb_spell_yield(&spell)) {
+			doubted = true;
+			break;
+		}
 	}
 	list_iterator_destroy(each);
 	due = pass_due;

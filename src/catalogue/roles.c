@@ -12,6 +12,8 @@
 /* An entry of a group has all its members in it. */
 #define ENTRY_BYTES ((size_t) 4 << 20)
 #define MOST_GROUPS 65536
+#define THAT_GRANT                                                             \
+	"grants WHERE role = ? AND (name = ? OR is_group = ? AND id = ?)"
 
 lb_word_t lb_who(uid_t uid)
 {
@@ -141,8 +143,13 @@ int lb_verb_grant(const lb_desk_t *desk, json_object *request,
 	return lb_verb_roles(desk, request, answer, err);
 }
 
-/* Otherwise their probes would go on running. Returns on how many nodes. */
-static uint64_t _retire_former_deployers(const lb_desk_t *desk)
+/*
+ * Otherwise their probes would go on running. Only a group's loss makes it look
+ * at others than that user: a name service that is down hides their groups.
+ * Returns on how many nodes.
+ */
+static uint64_t _retire_former_deployers(const lb_desk_t *desk, bool is_group,
+					 int64_t id)
 {
 	lb_store_t *store = desk->store;
 	uint64_t count = 0;
@@ -151,7 +158,8 @@ static uint64_t _retire_former_deployers(const lb_desk_t *desk)
 	while ((uid = lb_sql_whole(
 			store, "SELECT min(uid) FROM deployments WHERE uid > ?",
 			WITH(WHOLE(uid))))) {
-		if (!lb_role_check(desk, (uid_t) uid, LB_DEPLOYER, NULL))
+		if ((!is_group && uid != id) ||
+		    !lb_role_check(desk, (uid_t) uid, LB_DEPLOYER, NULL))
 			continue;
 		lb_sql_do(store,
 			  "UPDATE deployments SET everywhere = 0 WHERE uid = ?",
@@ -172,6 +180,7 @@ int lb_verb_revoke(const lb_desk_t *desk, json_object *request,
 		   json_object *answer, lb_error_t *err)
 {
 	const char *role = lb_field_text(request, "role");
+	uint64_t retired = 0;
 	json_object *each;
 
 	if (_check_change(desk, request, err))
@@ -180,21 +189,22 @@ int lb_verb_revoke(const lb_desk_t *desk, json_object *request,
 		const char *name = json_object_get_string(each);
 		uint32_t id = 0;
 		bool found = _find_id(name, &id);
-
 		/* By name too, for an account that is gone. */
-		if (!lb_sql_do(desk->store,
-			       "DELETE FROM grants WHERE role = ? AND"
-			       " (name = ? OR is_group = ? AND id = ?)",
-			       WITH(TEXT(role), TEXT(name), WHOLE(*name == '@'),
-				    WHOLE(found ? (int64_t) id : -1))))
+		const lb_sql_value_t *grant =
+			WITH(TEXT(role), TEXT(name), WHOLE(*name == '@'),
+			     WHOLE(found ? (int64_t) id : -1));
+		int64_t granted_id = lb_sql_whole(
+			desk->store, "SELECT id FROM " THAT_GRANT, grant);
+
+		if (!lb_sql_do(desk->store, "DELETE FROM " THAT_GRANT, grant))
 			return lb_fail(err,
 				       "the role of %s was not granted to "
 				       "\"%.64s\"",
 				       role, name);
+		if (!strcmp(role, LB_DEPLOYER))
+			retired += _retire_former_deployers(desk, *name == '@',
+							    granted_id);
 	}
-	lb_put_whole(answer, "retired",
-		     strcmp(role, LB_DEPLOYER)
-			     ? 0
-			     : (int64_t) _retire_former_deployers(desk));
+	lb_put_whole(answer, "retired", (int64_t) retired);
 	return lb_verb_roles(desk, request, answer, err);
 }

@@ -355,6 +355,16 @@ START_TEST(test_a_former_deployers_probes_stop)
 }
 END_TEST
 
+/* As if a name service that is down hid the group that gives Ben the role. */
+START_TEST(test_revoking_a_user_touches_no_other)
+{
+	lb_sql_do(desk.store, "DELETE FROM grants WHERE id = 61003", NULL);
+	must(BOB, DEPLOY("n2"));
+	must(ROOT, ROLE("revoke", "deployer", "'61004'"));
+	ck_assert_str_eq(health("a"), "unprobed n1; retired n2; |");
+}
+END_TEST
+
 int main(void)
 {
 	TCase *cases = tcase_create("all");
@@ -370,5 +380,6 @@ int main(void)
 	tcase_add_test(cases, test_nodes_join_and_leave);
 	tcase_add_test(cases, test_a_name_stands_for_its_live_versions);
 	tcase_add_test(cases, test_a_former_deployers_probes_stop);
+	tcase_add_test(cases, test_revoking_a_user_touches_no_other);
 	return run_suite("catalogue", cases);
 }

@@ -60,19 +60,29 @@ static int _write_value(FILE *out, json_object *parameter, json_object *given,
 	return 0;
 }
 
-/* probe/paths.c keeps the file. */
+#define PATH_VARIABLE LB_VARIABLE_PREFIX "path"
+
+/*
+ * probe/paths.c keeps the file. A node that has woken with a fresh disk has no
+ * folder for it until its prober has asked.
+ */
 static void _write_head(FILE *out, json_object *app)
 {
 	const char *name = lb_field_text(app, "name");
 	const char *version = lb_field_text(app, "version");
 
-	fputs("#!/bin/sh\nIFS= read -r " LB_VARIABLE_PREFIX "path <", out);
+	fputs("#!/bin/sh\n" PATH_VARIABLE "=", out);
 	lb_shell_word(out, lb_field_text(app, "path_dir"));
-	fputs("/\"$SLURMD_NODENAME\"/", out);
+	fputs("/$SLURMD_NODENAME/", out);
 	lb_shell_word(out, name);
 	fputc('@', out);
 	lb_shell_word(out, version);
-	fputs(" || {\n\techo ", out);
+	fputs("\n[ -d \"${" PATH_VARIABLE
+	      "%/*}\" ] || for _ in $(seq 120); do\n"
+	      "\t[ -e \"$" PATH_VARIABLE "\" ] && break\n\tsleep 1\ndone\n"
+	      "IFS= read -r " PATH_VARIABLE " <\"$" PATH_VARIABLE
+	      "\" || {\n\techo ",
+	      out);
 	lb_shell_word(out, name);
 	fputc('/', out);
 	lb_shell_word(out, version);

@@ -65,6 +65,17 @@ int lb_catalogue_check(lb_store_t *store, int64_t *versions, lb_error_t *err)
 	return lb_sql_end(store, err);
 }
 
+int lb_catalogue_forget_health(lb_store_t *store, lb_error_t *err)
+{
+	lb_sql_begin(store, 0);
+	lb_sql_do(store,
+		  "UPDATE places SET state = 'unprobed', cause = NULL,"
+		  " failures = 0, retry_sec = 0 WHERE state != 'retired'",
+		  NULL);
+	lb_catalogue_touch(store);
+	return lb_sql_end(store, err);
+}
+
 int lb_catalogue_copy(lb_store_t *from, lb_store_t *to, lb_error_t *err)
 {
 	sqlite3_backup *copy =

@@ -25,6 +25,9 @@ int lb_catalogue_revision(lb_store_t *store, int64_t *revision,
 /* Fails unless every page of it is sound. Counts its versions. */
 int lb_catalogue_check(lb_store_t *store, int64_t *versions, lb_error_t *err);
 
+/* Every deployment that is not retired must then pass a probe again. */
+int lb_catalogue_forget_health(lb_store_t *store, lb_error_t *err);
+
 /* Replaces all of to, while others may have either open. */
 int lb_catalogue_copy(lb_store_t *from, lb_store_t *to, lb_error_t *err);
 

@@ -41,6 +41,30 @@ static void _give_up(const lb_error_t *err)
 	lb_catalogue_offer(NULL, err);
 }
 
+static bool _names_applications(const char *app_file)
+{
+	size_t len;
+	char *text = lb_file_read(app_file, LB_MAX_APP_FILE_BYTES, &len);
+	lb_error_t err;
+	lb_app_file_t *file = text ? lb_app_file_parse(text, len, &err) : NULL;
+	bool any = file && file->app_count;
+
+	free(file);
+	free(text);
+	return any;
+}
+
+/* A new store in place of a lost one would withdraw every application. */
+static lb_store_t *_open(const char *path, const char *app_file,
+			 lb_error_t *err)
+{
+	lb_store_t *store = lb_catalogue_open(path, false, err);
+
+	if (store || _names_applications(app_file))
+		return store;
+	return lb_catalogue_open(path, true, err);
+}
+
 /* Call _leave() whatever it returns. */
 static int _enter(lb_daemon_t *daemon, uid_t uid, visit_t *visit,
 		  lb_error_t *err)
@@ -59,7 +83,7 @@ static int _enter(lb_daemon_t *daemon, uid_t uid, visit_t *visit,
 	snprintf(visit->app_file.text, sizeof(visit->app_file.text),
 		 "%s/" LB_APP_FILE, daemon->site.state_dir);
 	pthread_mutex_unlock(&daemon->lock);
-	if ((visit->desk.store = lb_catalogue_open(path.text, true, err)))
+	if ((visit->desk.store = _open(path.text, visit->app_file.text, err)))
 		return 0;
 	_give_up(err);
 	return -1;

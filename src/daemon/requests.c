@@ -89,9 +89,16 @@ static char *_reply(lb_daemon_t *daemon, uid_t uid, json_object *request,
 
 static void _log_change(uid_t uid, json_object *request, json_object *answer)
 {
+	json_object *nodes = json_object_get(lb_field(request, "nodes"));
+
 	if (lb_request_is(request, "publish"))
 		lb_put_value(request, "app",
 			     json_object_get(lb_field(answer, "app")));
+	/* Last, as a long line is cut. */
+	if (nodes) {
+		json_object_object_del(request, "nodes");
+		lb_put_value(request, "nodes", nodes);
+	}
 	lb_log("catalogue", "uid %u: %s", uid, lb_json_line(request));
 }
 

@@ -3,10 +3,12 @@
 
 import hashlib
 import json
+import shutil
 import signal
 
 from catalogue_support import DEPLOYER, OTHER, PUBLISHER, Catalogue, as_user
 from daemon_support import needs_root
+from plan_support import wait_for_note
 from test_daemon_queries import ask
 
 from localcluster import Node
@@ -72,20 +74,58 @@ def test_from_publishing_to_a_job_and_back_from_a_backup(cluster):
     assert "not a database" in apps.refusal("restore", first)
     assert "not a database" in apps.refusal("backup", second)
     assert second.read_text() == good
+    for node in "n1", "n2":
+        slurm.end(f"probe-{node}")
     apps.ask("restore", backup)
+    apps.wait_for("echo", {"n1": "unprobed", "n2": "unprobed"})
+    job = apps.ask("run", "echo", "text=a", "--", "-oout")["job_id"]
+    wait_for_note(slurm, job, "waits for a node where")
+    slurm.start_probers("n1", "n2")
+    slurm.wait_for_jobs(job)
+    assert slurm.job(job)["JobState"] == "COMPLETED"
     slurm.wait_for(lambda: published.read_text() == before)
-    slurm.wait_for((slurm.root / "apps/n2/echo@1").exists)
 
-    apps.daemon.stop(signal.SIGKILL)
     store = slurm.root / "state/lbhoa.catalogue"
-    store.write_text("damaged" * 1000)
-    apps.start_daemon()
-    assert "not a database" in apps.refusal("list")
-    assert published.read_text() == before
-    apps.ask("restore", backup)
+    for left, cause in [
+        (None, "No such file"),
+        ("", "not a catalogue"),
+        ("damaged" * 1000, "not a database"),
+    ]:
+        slurm.wait_for(lambda: published.read_text() == before)
+        apps.daemon.stop(signal.SIGKILL)
+        store.unlink()
+        if left is not None:
+            store.write_text(left)
+        apps.start_daemon()
+        assert cause in apps.refusal("list")
+        assert published.read_text() == before
+        apps.ask("restore", backup)
+        apps.wait_for("echo", {"n1": "healthy", "n2": "healthy"})
     assert store.with_suffix(".catalogue.bad").read_text() == "damaged" * 1000
-    apps.wait_for("echo", {"n1": "healthy", "n2": "healthy"})
     assert apps.ask("roles")["deployer"] == ["@lab"]
+
+
+def test_job_waits_for_the_prober_of_a_node_with_a_fresh_disk(cluster):
+    slurm = cluster(nodes=[Node("n1")])
+    apps = Catalogue(slurm, "ProbePeriod=10\n")
+    apps.publish("a")
+    apps.deploy("a", ",".join(["n1"] * 400), "/bin/true", "--probe=true last words")
+    assert "last words" in slurm.log("lbhoad")
+    slurm.start_probers()
+    apps.wait_for("a", {"n1": "healthy"})
+    slurm.end("probe-n1")
+    shutil.rmtree(slurm.root / "apps")
+    job = apps.ask("run", "a", "--", "-oout")["job_id"]
+    slurm.wait_for((slurm.work_dir / "out").exists)
+    slurm.start_probers()
+    slurm.wait_for_jobs(job)
+    assert slurm.job(job)["JobState"] == "COMPLETED"
+
+    (slurm.root / "apps/n1/a@1").unlink()
+    job = apps.ask("run", "a", "--", "-oout")["job_id"]
+    slurm.wait_for_jobs(job)
+    assert slurm.job(job)["ExitCode"] == "127:0"
+    assert "a/1 is not deployed on n1" in (slurm.work_dir / "out").read_text()
 
 
 def test_each_role_is_refused_what_is_not_its_own(cluster):

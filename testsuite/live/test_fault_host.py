@@ -91,6 +91,7 @@ def damages(draw, other_files):
 def test_fault_truncated_and_foreign_files(cluster):
     slurm, daemon, work = start_with_lbhoad(cluster)
     daemon.start().tell("n1", other=0)
+    slurm.wait_for((slurm.root / "state/lbhoa.apps").exists)
     daemon.stop()
     wait_for_belief(slurm, "n1", cpus=1)
     learned.publish(slurm, "speeds", [learned.speed("n1", 1)])
@@ -98,7 +99,8 @@ def test_fault_truncated_and_foreign_files(cluster):
     learned.publish(slurm, "types", [learned.habit("sbatch", "mem")])
     learned.teach_work(slurm, "sbatch", [1, 2, 3])
     state = slurm.root / "state"
-    paths = [state / f"lbhoa.{name}" for name in ("load", "nodes", "conf.last")]
+    names = "load", "nodes", "conf.last", "apps"
+    paths = [state / f"lbhoa.{name}" for name in names]
     lessons = "speeds", "weeks", "types", f"user.{os.getuid()}"
     paths += [state / "lbhoa.learned" / name for name in lessons]
     good = {path: path.read_bytes() for path in paths}

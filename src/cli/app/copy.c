@@ -38,18 +38,11 @@ static lb_store_t *open_sound(const char *path, int64_t *versions,
 	return NULL;
 }
 
-/* Closes both. Either may be NULL, with err set. */
-static json_object *copy(lb_store_t *from, lb_store_t *to, int64_t versions,
-			 lb_error_t *err)
+static json_object *answer_with(int64_t versions)
 {
-	json_object *answer = NULL;
+	json_object *answer = lb_new_answer();
 
-	if (from && to && !lb_catalogue_copy(from, to, err)) {
-		answer = lb_new_answer();
-		lb_put_whole(answer, "versions", versions);
-	}
-	lb_store_close(from);
-	lb_store_close(to);
+	lb_put_whole(answer, "versions", versions);
 	return answer;
 }
 
@@ -57,60 +50,72 @@ json_object *lb_app_backup(const lb_site_t *site, const char *file,
 			   lb_error_t *err)
 {
 	int64_t versions = 0;
-	lb_store_t *from;
+	lb_store_t *from, *to;
 	lb_path_t home;
+	bool done;
 
 	if (find_home(site, file, &home, err) ||
 	    !(from = open_sound(home.text, &versions, err)))
 		return NULL;
-	return copy(from, lb_catalogue_open(file, true, err), versions, err);
+	done = (to = lb_catalogue_open(file, true, err)) &&
+	       !lb_catalogue_copy(from, to, err);
+	lb_store_close(to);
+	lb_store_close(from);
+	return done ? answer_with(versions) : NULL;
 }
 
-/*
- * lbhoad must never find the place empty, or it would withdraw every
- * application. It has no transaction in a file that cannot be opened.
- */
-static json_object *replace(lb_store_t *from, const char *home,
-			    int64_t versions, lb_error_t *err)
+/* lbhoad has no transaction in a file that it cannot open. */
+static int replace(const char *draft, const char *home, lb_error_t *err)
 {
-	char draft[sizeof(lb_path_t) + 16], old[sizeof(draft)];
-	json_object *answer;
+	char old[sizeof(lb_path_t) + 16];
 
-	snprintf(draft, sizeof(draft), "%s.new", home);
 	snprintf(old, sizeof(old), "%s.bad", home);
-	unlink(draft);
-	if (!(answer = copy(from, lb_catalogue_open(draft, true, err), versions,
-			    err))) {
-		unlink(draft);
-		return NULL;
-	}
-	if ((!unlink(old) || errno == ENOENT) && !link(home, old) &&
-	    !rename(draft, home)) {
+	if (!access(home, F_OK)) {
+		if ((unlink(old) && errno != ENOENT) || link(home, old))
+			return lb_fail(err, "cannot keep %s: %m", old);
 		lb_cli_warn("the file that could not be read is now %s", old);
-		return answer;
 	}
-	lb_fail(err, "cannot replace %s: %m", home);
-	unlink(draft);
-	json_object_put(answer);
-	return NULL;
+	if (rename(draft, home))
+		return lb_fail(err, "cannot replace %s: %m", home);
+	return 0;
+}
+
+/* Through a draft, so that lbhoad sees none of the backup's old health. */
+static int restore(lb_store_t *from, const char *home, lb_error_t *err)
+{
+	char path[sizeof(lb_path_t) + 16];
+	lb_store_t *draft, *to = NULL;
+	int rc = -1;
+
+	snprintf(path, sizeof(path), "%s.new", home);
+	unlink(path);
+	if ((draft = lb_catalogue_open(path, true, err)) &&
+	    !lb_catalogue_copy(from, draft, err) &&
+	    !lb_catalogue_forget_health(draft, err))
+		rc = (to = lb_catalogue_open(home, false, err))
+			     ? lb_catalogue_copy(draft, to, err)
+			     : replace(path, home, err);
+	lb_store_close(to);
+	lb_store_close(draft);
+	unlink(path);
+	return rc;
 }
 
 json_object *lb_app_restore(const lb_site_t *site, const char *file,
 			    lb_error_t *err)
 {
-	lb_store_t *from, *to;
 	int64_t versions = 0;
+	lb_store_t *from;
 	lb_path_t home;
+	int rc;
 
 	if (find_home(site, file, &home, err) ||
 	    !(from = open_sound(file, &versions, err)))
 		return NULL;
 	/* What root creates would be closed to lbhoad. */
-	if (seteuid(site->slurm_uid)) {
-		lb_fail(err, "cannot act as uid %u: %m", site->slurm_uid);
-		return copy(from, NULL, versions, err);
-	}
-	if ((to = lb_catalogue_open(home.text, true, err)))
-		return copy(from, to, versions, err);
-	return replace(from, home.text, versions, err);
+	rc = seteuid(site->slurm_uid)
+		     ? lb_fail(err, "cannot act as uid %u: %m", site->slurm_uid)
+		     : restore(from, home.text, err);
+	lb_store_close(from);
+	return rc ? NULL : answer_with(versions);
 }

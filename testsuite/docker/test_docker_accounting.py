@@ -7,11 +7,14 @@ import pytest
 from docker_support import submit, wait_for
 
 from dockercluster import NODES
+from dockercluster.hosts import PROBE_PERIOD_SEC
 
 # With n2 declared as the narrower link, only n4's traffic can send a job there.
 NO_AGENTS = (
     "LoadSources=accounting\nAgentUser=lbhoa\n"
     "NodeName=n2 Bandwidth=10M\nNodeName=n4 Bandwidth=20M\n"
+    # A prober keeps the period that it was last told, also into the next test.
+    f"ProbePeriod=0:{PROBE_PERIOD_SEC}\n"
 )
 OTHERS = ",".join(node.name for node in NODES if node.name not in ("n2", "n4"))
 

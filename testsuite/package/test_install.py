@@ -8,7 +8,7 @@ from package_support import LBHOA_CONF
 
 INSTALL = "apt-get -qy install /packages/*.deb"
 PURGE = "apt-get -qy purge 'slurm-lbhoa-*'"
-UNITS = "lbhoad lbhoa-agent"
+UNITS = "lbhoad lbhoa-agent lbhoa-probe"
 SLURM_AS_IT_IS = """
 systemctl show -p MainPID slurmctld slurmd munge
 find /etc/slurm /usr/lib/*/slurm-wlm -type f -exec cksum {} +
@@ -30,7 +30,7 @@ def test_installing_changes_nothing(host):
     install(site, "deb")
     assert site.out(SLURM_AS_IT_IS) == before
     states = site.out(f"systemctl show --value -p ActiveState,UnitFileState {UNITS}")
-    assert sorted(states.split()) == ["disabled", "disabled", "inactive", "inactive"]
+    assert sorted(states.split()) == ["disabled"] * 3 + ["inactive"] * 3
     site.switch(None)
     assert site.node_of_long_task() == "n1"
     site.run("! grep -E 'lbhoa|adaptive' /proc/$(pidof -s slurmctld)/maps")
@@ -58,6 +58,29 @@ def test_the_main_job_and_the_units(host, kind):
     site.run(f"systemctl stop {UNITS}; ! systemctl is-failed {UNITS}")
 
 
+def test_the_catalogue_and_the_page_work_under_the_units(host):
+    site = host("deb")
+    site.write("/etc/slurm/lbhoa.conf", LBHOA_CONF + "ProbePeriod=0:02\n")
+    site.switch(install(site, "deb"))
+    app = {"name": "id", "version": "1", "description": "Who", "command": "{path}"}
+    site.write("/tmp/id.json", json.dumps(app))
+    site.run(f"useradd alice; systemctl start {UNITS}")
+    site.wait_for("lbhoa app grant deployer alice")
+    site.run("""
+        lbhoa app publish /tmp/id.json
+        lbhoa app deploy id --nodes ALL --path /usr/bin/id --as alice \\
+            --probe 'test $({path} -un) = alice'
+        cd /tmp; timeout 120 lbhoa app run id -- --wait -o id.out
+    """)
+    assert site.out("cat /tmp/id.out").startswith("uid=0(root)")
+    page = site.out(r"""
+        exec 3<>/dev/tcp/127.0.0.1/6838
+        printf 'GET / HTTP/1.0\r\nHost: localhost\r\n\r\n' >&3
+        cat <&3
+    """)
+    assert "</html>" in page
+
+
 def test_the_units_hardening_hides_nothing_from_the_agent(host):
     site = host("deb")
     install(site, "deb")
@@ -83,7 +106,7 @@ def test_removal_waits_for_slurm_conf_and_leaves_nothing(host):
 
     site.switch(None)
     site.run(PURGE)
-    site.run("! pidof lbhoad lbhoa-agent")
+    site.run("! pidof lbhoad lbhoa-agent lbhoa-probe")
     assert site.out("find /etc /usr /lib/ -name '*lbhoa*' -o -name 'select_ada*'") == ""
     site.switch(None)
     assert site.node_of_long_task() == "n1"

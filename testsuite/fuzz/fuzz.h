@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the fuzz targets share: doc/development.md. */
+/* What the fuzz targets share: doc/sanitizers.md. */
 
 #ifndef LBHOA_TESTSUITE_FUZZ_H
 #define LBHOA_TESTSUITE_FUZZ_H

@@ -73,8 +73,8 @@ static bool _take_app(lb_cursor_t *cursor, lb_app_entry_t *app,
 			return false;
 	app->healthy = healthy = (uint8_t *) *store;
 	for (size_t n = 0; n < node_count; n += 4) {
-		const char *digit = cursor->at < cursor->end
-					    ? memchr(digits, *cursor->at++, 16)
+		const char *digit = cursor->at < cursor->end && *cursor->at
+					    ? strchr(digits, *cursor->at++)
 					    : NULL;
 
 		if (!digit)

@@ -7,6 +7,8 @@
 #pragma weak node_record_table_ptr
 #pragma weak resv_list
 
+#define BOOKING_SEC 300
+
 static bool _yet_to_register(const node_record_t *node)
 {
 	return IS_NODE_UNKNOWN(node) && !IS_NODE_NO_RESPOND(node) &&
@@ -31,7 +33,26 @@ typedef struct {
 	const job_record_t *job;
 	bitstr_t *nodes;
 	time_t now;
+	bool in_doubt; /* whether a node counts if it is not sure to be usable
+			*/
 } reservation_walk_t;
+
+static bool _keeps_out(const slurmctld_resv_t *resv,
+		       const reservation_walk_t *walk)
+{
+	bool floats = resv->flags & RESERVE_FLAG_TIME_FLOAT;
+	time_t start = resv->start_time + (floats ? walk->now : 0);
+
+	if (!(resv->ctld_flags & RESV_CTLD_FULL_NODE))
+		return false;
+	/* Backfill may shorten the job, or book the nodes for afterwards. */
+	if (walk->in_doubt)
+		return !floats && !(resv->flags & RESERVE_FLAG_MAGNETIC) &&
+		       start <= walk->now &&
+		       resv->end_time > walk->now + BOOKING_SEC;
+	return difftime(start, walk->now) < lb_time_limit_sec(walk->job) &&
+	       (resv->end_time > walk->now || floats);
+}
 
 /* job_test_resv() would be exact, but it can hold the job and log it. */
 static int _apply_reservation(void *element, void *arg)
@@ -39,7 +60,6 @@ static int _apply_reservation(void *element, void *arg)
 	const slurmctld_resv_t *resv = element;
 	const reservation_walk_t *walk = arg;
 	const job_record_t *job = walk->job;
-	time_t start = resv->start_time;
 
 	if (!resv->node_bitmap)
 		return 0;
@@ -50,12 +70,7 @@ static int _apply_reservation(void *element, void *arg)
 			bit_and(walk->nodes, resv->node_bitmap);
 		return 0;
 	}
-	if (resv->flags & RESERVE_FLAG_TIME_FLOAT)
-		start += walk->now;
-	if ((resv->ctld_flags & RESV_CTLD_FULL_NODE) &&
-	    difftime(start, walk->now) < lb_time_limit_sec(job) &&
-	    (resv->end_time > walk->now ||
-	     (resv->flags & RESERVE_FLAG_TIME_FLOAT)))
+	if (_keeps_out(resv, walk))
 		bit_and_not(walk->nodes, resv->node_bitmap);
 	return 0;
 }
@@ -84,11 +99,11 @@ static void _drop_unavailable(bitstr_t *nodes)
 			bit_clear(nodes, i);
 }
 
-bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
+static bitstr_t *_nodes(const job_record_t *job, time_t now, bool in_doubt)
 {
 	const job_details_t *details = job->details;
 	bitstr_t *nodes = bit_alloc(node_record_count);
-	reservation_walk_t walk = {job, nodes, now};
+	reservation_walk_t walk = {job, nodes, now, in_doubt};
 
 	if (job->part_ptr_list)
 		list_for_each(job->part_ptr_list, _add_partition, nodes);
@@ -101,6 +116,24 @@ bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
 		bit_and(nodes, details->req_node_bitmap);
 	if (resv_list)
 		list_for_each(resv_list, _apply_reservation, &walk);
-	_apply_constraints(job, nodes);
+	/* Slurm tries what a job prefers in place of its constraints. */
+	if (!in_doubt || !details->prefer)
+		_apply_constraints(job, nodes);
 	return nodes;
+}
+
+bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
+{
+	return _nodes(job, now, false);
+}
+
+bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now)
+{
+	job_details_t details = *job->details;
+	job_record_t anywhere = *job;
+
+	/* A job may take more nodes than it names. */
+	details.req_nodes = NULL;
+	anywhere.details = &details;
+	return _nodes(&anywhere, now, true);
 }

@@ -15,4 +15,8 @@ bool lb_node_settles(const node_record_t *node);
 /* The nodes that a pending job may use, busy or not. The caller frees them. */
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
 
+/* The same, but with every node that Slurm might give it in the next minutes.
+ */
+bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now);
+
 #endif

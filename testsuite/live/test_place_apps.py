@@ -4,8 +4,10 @@
 import itertools
 import json
 
+import pytest
 from learned_support import learned_dir
 from place_support import (
+    PROMPT,
     PROMPT_ONCE,
     SLEEP,
     cancel,
@@ -19,7 +21,7 @@ from place_support import (
 )
 from plan_support import note, wait_for_note
 
-from localcluster import Node
+from localcluster import Node, host
 
 NODES = ["n3", "gone", "n1", "n2"]
 SERIAL = itertools.count()
@@ -107,10 +109,12 @@ def test_job_takes_its_applications_type_and_nodes(cluster):
 def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
     nodes = [Node("n1"), Node("n2", features="odd", gres="gpu:1"), Node("n3")]
     slurm = start_cluster(cluster, nodes, passes=PROMPT_ONCE)
+    slurm.scontrol("create", "PartitionName=more", "Nodes=ALL")
     deploy(slurm, {"blast": ("cpu", ""), "rare": ("none", "n3")})
     rare = "--comment=app:rare"
     wishes = [[BLAST], [BLAST, "-a0-1"], [rare, "-N2"], [rare, "-wn1"]]
     wishes += [[rare, "-xn3"], [rare, "-Codd"], [rare, "--gres=gpu:1"], [rare, "-n2"]]
+    wishes += [[rare, "--gres=gpu:1", "-pmain,more"]]
     jobs = [slurm.sbatch(*wish, "--mem=10", "--wrap=true") for wish in wishes]
     for job in jobs:
         wait_for_note(slurm, job, "waits for a node where")
@@ -130,3 +134,71 @@ def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
     (learned_dir(slurm).parent / "lbhoa.apps").unlink()
     slurm.wait_for_jobs(job)
     assert "not in the catalogue" in why(slurm, job)["problem"]
+
+
+def test_long_queue_and_other_parts_of_a_job_hold_up_no_other(cluster):
+    slurm = start_cluster(
+        cluster, [Node("n1"), Node("n2"), Node("n3")], passes=PROMPT_ONCE
+    )
+    deploy(slurm, {"blast": ("cpu", "n3")})
+    slurm.scontrol("update", "NodeName=n3", "State=DRAIN", "Reason=test")
+    slurm.sbatch("-n1", ":", "-n1", "--comment=app:blast", SLEEP)
+    # One each second would outlast the wait.
+    jobs = [slurm.sbatch(BLAST, SLEEP) for _ in range(80)]
+    assert lands_on(slurm) == "n1"
+    assert set(slurm.states(*jobs).values()) == {"PENDING"}
+
+
+@pytest.mark.parametrize(
+    ("reservation", "wish"),
+    [
+        (["StartTime=now", "Flags=MAGNETIC", f"Users={host.user()}"], []),
+        (["StartTime=now+2hours", "Users=daemon"], ["-t600", "--time-min=5"]),
+        (None, ["-Cold", "--prefer=new"]),
+    ],
+    ids=["magnetic", "time-min", "prefer"],
+)
+def test_job_that_slurm_could_start_is_not_put_off(cluster, reservation, wish):
+    nodes = [Node("n1", features="old"), Node("n2", features="new")]
+    slurm = start_cluster(cluster, nodes)
+    deploy(slurm, {"blast": ("cpu", "n2"), "none": ("cpu", "")})
+    if reservation:
+        slurm.scontrol(
+            "create", "reservation", "Nodes=n2", "Duration=600", *reservation
+        )
+    first = start(slurm, "-wn2", "-t5")
+    job = slurm.sbatch(BLAST, *wish, "--wrap=true")
+    slurm.wait_for(lambda: slurm.job(job)["Reason"] != "None")
+    # Its lease shows that the jobs have been reviewed since.
+    witness = slurm.sbatch("--comment=app:none", SLEEP)
+    lease = slurm.job(witness)["EligibleTime"]
+    slurm.wait_for(lambda: slurm.job(witness)["EligibleTime"] != lease)
+    assert "healthy" not in note(slurm, job)
+    cancel(slurm, first)
+    assert nodes_of(slurm, job) == "n2"
+
+
+def test_waiting_job_keeps_its_age(cluster):
+    limits = "AccountingStorageEnforce=associations,limits"
+    slurm = start_cluster(cluster, [Node("n1")], "", limits, accounting=True)
+    slurm.sacctmgr("add", "account", "lab")
+    slurm.sacctmgr("add", "user", host.user(), "account=lab")
+    slurm.wait_for(lambda: "Account=lab" in slurm.scontrol("show", "assoc_mgr"))
+    deploy(slurm, {"blast": ("cpu", "n1")})
+    start(slurm, "-Alab")
+    job = slurm.sbatch(BLAST, "-Alab", SLEEP)
+    slurm.wait_for(lambda: slurm.job(job)["AccrueTime"] != "Unknown")
+    since = slurm.job(job)["AccrueTime"]
+    deploy(slurm, {"blast": ("cpu", "")})
+    wait_for_note(slurm, job, "waits for a node where")
+    for read_state in slurm.reconfigure, slurm.restart_controller:
+        read_state()
+        assert slurm.job(job)["AccrueTime"] == since
+
+
+def test_waiting_job_ends_at_its_deadline(cluster):
+    slurm = start_cluster(cluster, [Node("n1")], passes=f"{PROMPT},sched_interval=1")
+    deploy(slurm, {"blast": ("cpu", "")})
+    job = slurm.sbatch(BLAST, "-t1", "--deadline=now+68", SLEEP)
+    wait_for_note(slurm, job, "waits for a node where")
+    slurm.wait_for(lambda: slurm.job(job)["JobState"] == "DEADLINE")

@@ -3,23 +3,30 @@
 
 #include <stdatomic.h>
 
-#include "controller/eligible.h"
 #include "controller/spell.h"
 #include "plugins/select/adaptive/apps.h"
-#include "plugins/select/adaptive/cons_tres.h"
+#include "plugins/select/adaptive/lack.h"
 #include "system/clock.h"
 
 #pragma weak job_list
 #pragma weak last_job_update
-#pragma weak node_record_count
 
 #define LEASE_SEC 3
 #define REVIEW_EVERY_SEC 1.0
-#define SAMPLE_NODES 64
+/* After a thorough review, reviews only renew for so many times as long. */
+#define REST_FACTOR 9
+
+typedef struct {
+	bool thorough;
+	bool suspicious;     /* a job lacks more than a number of nodes */
+	time_t renewed_from; /* the earliest end of the last review's leases */
+} review_t;
 
 static atomic_bool doubted;
-static bool pass_due;	    /* under the job lock */
-static double reviewed_sec; /* the load thread's */
+static bool pass_due; /* under the job lock */
+/* The load thread's. */
+static double reviewed_sec, thorough_due_sec;
+static time_t leases_end;
 
 static bool _is_deferred(const job_record_t *job)
 {
@@ -28,87 +35,52 @@ static bool _is_deferred(const job_record_t *job)
 	return lb_note_read(job->system_comment, &note) && *note.lacking;
 }
 
-/* A job with no begin time waits for another, and a later one is its user's. */
+/* On 22.05, only a job in the queue is ended for that. */
+static bool _misses_deadline(const job_record_t *job, time_t now)
+{
+	uint32_t minutes = job->time_min && job->time_min != NO_VAL
+				   ? job->time_min
+				   : job->time_limit;
+
+	return job->deadline && minutes != NO_VAL && minutes != INFINITE &&
+	       job->deadline < now + (time_t) minutes * 60;
+}
+
+/*
+ * A job with no begin time waits for another, and a later one is its user's.
+ * Slurm has yet to set that of a requeued job that is completing.
+ */
 static bool _may_defer(const job_record_t *job, time_t now)
 {
-	return IS_JOB_PENDING(job) && job->part_ptr && job->details &&
-	       job->details->begin_time &&
-	       job->details->begin_time <= now + LEASE_SEC;
+	return IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) &&
+	       job->part_ptr && job->details && job->details->begin_time &&
+	       job->details->begin_time <= now + LEASE_SEC &&
+	       !_misses_deadline(job, now);
 }
 
-static bool _too_few(const job_record_t *job, bitstr_t *nodes)
-{
-	const job_details_t *details = job->details;
+typedef struct {
+	time_t now, begin;
+} lease_t;
 
-	return (uint32_t) bit_set_count(nodes) < MAX(details->min_nodes, 1) ||
-	       (details->req_nodes && details->req_node_bitmap &&
-		!bit_super_set(details->req_node_bitmap, nodes));
+static int _lease_part(void *element, void *arg)
+{
+	job_record_t *job = element;
+	const lease_t *lease = arg;
+
+	if (_may_defer(job, lease->now))
+		job->details->begin_time = lease->begin;
+	return 0;
 }
 
-/* Whether they have the CPUs and GRES for it, were they empty. */
-static bool _could_hold(const job_record_t *job, bitstr_t *nodes)
+/* Each queued part of a heterogeneous job would close its partition. */
+static void _lease(job_record_t *job, lease_t lease)
 {
-	const job_details_t *details = job->details;
-	uint32_t least = MAX(details->min_nodes, 1);
-	lb_stand_in_t stand_in;
-	lb_test_t test = {.job = &stand_in.job,
-			  .nodes = bit_copy(nodes),
-			  .min_nodes = least,
-			  .max_nodes = details->max_nodes
-					       ? details->max_nodes
-					       : (uint32_t) node_record_count,
-			  .req_nodes = least,
-			  .mode = SELECT_MODE_TEST_ONLY,
-			  .tail = LB_EMPTY_TEST_TAIL,
-			  .pn_min_memory = details->pn_min_memory};
-	int rc;
+	job_record_t *leader =
+		job->het_job_id ? find_job_record(job->het_job_id) : NULL;
 
-	lb_stand_in_begin(&stand_in, job);
-	rc = lb_cons_tres_test(&test);
-	lb_stand_in_end(&stand_in);
-	FREE_NULL_BITMAP(test.nodes);
-	return rc == SLURM_SUCCESS;
-}
-
-static bool _enough(const job_record_t *job, bitstr_t *nodes)
-{
-	bitstr_t *sample;
-	bool enough;
-
-	if (_too_few(job, nodes))
-		return false;
-	/* Stock's test goes by one partition's limits. */
-	if (job->part_ptr_list)
-		return true;
-	/* It also takes time for each node, and a few will do for most jobs. */
-	sample = bit_pick_cnt(nodes, SAMPLE_NODES);
-	enough = (sample && !_too_few(job, sample) &&
-		  _could_hold(job, sample)) ||
-		 _could_hold(job, nodes);
-	FREE_NULL_BITMAP(sample);
-	return enough;
-}
-
-/* Of the nodes that are up, in its partitions, and meet its constraints. */
-static bool _too_few_eligible(const job_record_t *job, bitstr_t *healthy,
-			      time_t now)
-{
-	job_details_t details = *job->details;
-	job_record_t anywhere = *job;
-	bitstr_t *nodes, *usable;
-	bool few;
-
-	/* A job may take more nodes than it names. */
-	details.req_nodes = NULL;
-	anywhere.details = &details;
-	nodes = lb_eligible_nodes(&anywhere, now);
-	usable = bit_copy(nodes);
-	bit_and(usable, healthy);
-	/* If Slurm has too few anyway, its own reason stands. */
-	few = !_enough(job, usable) && _enough(job, nodes);
-	FREE_NULL_BITMAP(usable);
-	FREE_NULL_BITMAP(nodes);
-	return few;
+	_lease_part(job, &lease);
+	if (leader && leader->het_job_list)
+		list_for_each(leader->het_job_list, _lease_part, &lease);
 }
 
 static void _defer(job_record_t *job, time_t now)
@@ -123,7 +95,7 @@ static void _defer(job_record_t *job, time_t now)
 		last_job_update = now;
 		pass_due = true; /* it may have closed its partition */
 	}
-	job->details->begin_time = now + LEASE_SEC;
+	_lease(job, (lease_t){now, now + LEASE_SEC});
 	doubted = true;
 }
 
@@ -132,8 +104,31 @@ void lb_defer_on_arrival(job_record_t *job)
 	bitstr_t *healthy = lb_apps_healthy(job);
 	time_t now = time(NULL);
 
-	if (healthy && _may_defer(job, now) && _too_few(job, healthy))
+	if (healthy && _may_defer(job, now) && lb_too_few(job, healthy))
 		_defer(job, now);
+	/* It may prove heterogeneous, and close its partition with no test. */
+	else if (healthy)
+		doubted = true;
+}
+
+static int _end_lease(void *element, void *arg)
+{
+	job_record_t *job = element;
+	const lease_t *lease = arg;
+
+	if (_may_defer(job, lease->now) &&
+	    job->details->begin_time > lease->now && _is_deferred(job))
+		_lease(job, *lease);
+	return 0;
+}
+
+void lb_defer_end_leases(void)
+{
+	time_t now = time(NULL);
+
+	if (&job_list && job_list)
+		list_for_each(job_list, _end_lease, &(lease_t){now, now});
+	doubted = true;
 }
 
 void lb_defer_doubt(void)
@@ -141,20 +136,39 @@ void lb_defer_doubt(void)
 	doubted = true;
 }
 
-static void _review_job(job_record_t *job)
+static bool _lacks(const job_record_t *job, bool deferred, review_t *review,
+		   time_t now)
+{
+	bitstr_t *healthy = lb_apps_healthy(job);
+
+	if (!healthy || lb_too_few(job, healthy))
+		return healthy;
+	/* The dear question is for jobs that we may have refused, and their
+	 * like. */
+	if (!deferred && !job->het_job_id &&
+	    job->state_reason != WAIT_RESOURCES &&
+	    !(review->suspicious && job->state_reason == WAIT_PRIORITY))
+		return false;
+	if (!review->thorough) {
+		doubted = true;
+		return deferred &&
+		       job->details->begin_time >= review->renewed_from;
+	}
+	if (!lb_too_few_possible(job, healthy, now))
+		return false;
+	review->suspicious = true;
+	return true;
+}
+
+static void _review_job(job_record_t *job, review_t *review)
 {
 	time_t now = time(NULL);
-	bitstr_t *healthy;
 	bool deferred;
 
 	if (!_may_defer(job, now))
 		return;
-	healthy = lb_apps_healthy(job);
 	deferred = _is_deferred(job);
-	/* The dearer question is only for jobs that Slurm has offered us. */
-	if (healthy && (_too_few(job, healthy) ||
-			((deferred || job->state_reason == WAIT_RESOURCES) &&
-			 _too_few_eligible(job, healthy, now)))) {
+	if (_lacks(job, deferred, review, now)) {
 		_defer(job, now);
 	} else if (deferred && job->details->begin_time > now) {
 		/* It may be its user's begin time, so it is waited out. */
@@ -173,18 +187,23 @@ bool lb_defer_review(void)
 				  .node = WRITE_LOCK,
 				  .part = READ_LOCK,
 				  .fed = READ_LOCK};
+	double began_sec = lb_now_sec();
+	review_t review = {.thorough = began_sec >= thorough_due_sec,
+			   .renewed_from = leases_end};
 	job_record_t *job;
 	lb_spell_t spell;
 	void *each;
 	bool due;
 
-	if (lb_now_sec() < reviewed_sec + REVIEW_EVERY_SEC ||
+	if (began_sec < reviewed_sec + REVIEW_EVERY_SEC ||
 	    !atomic_exchange(&doubted, false))
 		return false;
 	spell = lb_spell_begin(locks);
+	began_sec = lb_now_sec();
+	leases_end = time(NULL) + LEASE_SEC;
 	each = list_iterator_create(job_list);
 	while ((job = list_next(each))) {
-		_review_job(job);
+		_review_job(job, &review);
 		if (!lb_spell_yield(&spell)) {
 			doubted = true;
 			break;
@@ -195,5 +214,8 @@ bool lb_defer_review(void)
 	pass_due = false;
 	lb_spell_end(&spell);
 	reviewed_sec = lb_now_sec();
+	if (review.thorough)
+		thorough_due_sec =
+			reviewed_sec + REST_FACTOR * (reviewed_sec - began_sec);
 	return due;
 }

@@ -13,6 +13,12 @@
 /* Job write lock. Defers a new job whose application is healthy nowhere. */
 void lb_defer_on_arrival(job_record_t *job);
 
+/*
+ * As slurmctld reads its state. It would take the age of a job whose begin time
+ * is ahead.
+ */
+void lb_defer_end_leases(void);
+
 /* No lock. A job was refused, or the catalogue has changed. */
 void lb_defer_doubt(void);
 

@@ -47,6 +47,7 @@ int select_p_node_init(void)
 	lb_notices_nodes_changed();
 	lb_nodes_configure();
 	lb_apps_configure();
+	lb_defer_end_leases();
 	return lb_cons_tres.node_init();
 }
 

@@ -46,9 +46,7 @@ int lb_json_walk_open(lb_json_walk_t *walk, const char *text, lb_error_t *err)
 				 json_tokener_new(), err};
 	if (!walk->tokener)
 		return lb_fail(err, "out of memory");
-	json_tokener_set_flags(walk->tokener,
-			       JSON_TOKENER_STRICT |
-				       JSON_TOKENER_ALLOW_TRAILING_CHARS);
+	/* Not JSON_TOKENER_STRICT: json-c 0.18 then takes only ASCII. */
 	return 0;
 }
 

@@ -148,7 +148,9 @@ def test_names_stay_text(lbhoa, tmp_path):
         "nodes": [{"name": name, "speed": 1}],
         "tasks": [{"name": name, "work": 1}],
     }
-    text = lbhoa("plan", "-", "--svg=p.svg", stdin=json.dumps(given)).stdout
+    saved = json.dumps(given, ensure_ascii=False)
+    text = lbhoa("plan", "-", "--svg=p.svg", stdin=saved).stdout
+    assert lbhoa("plan", "-", stdin=json.dumps(given)).stdout.count("é") == 4
     shown = "<b>&?[2J???é"
     assert text.count(shown) == 4
     labels = ElementTree.parse(tmp_path / "p.svg").iter(f"{SVG}text")

@@ -94,7 +94,9 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def page(lbhoa):
-    return lambda results: Page(lbhoa("report", "-", stdin=json.dumps(results)).stdout)
+    return lambda results: Page(
+        lbhoa("report", "-", stdin=json.dumps(results, ensure_ascii=False)).stdout
+    )
 
 
 @pytest.fixture

@@ -53,7 +53,8 @@ class Catalogue:
 
     def publish(self, name, user=PUBLISHER, **fields):
         app = {"name": name, "version": "1", "description": "d", "command": "{path}"}
-        return self.ask("publish", "-", stdin=json.dumps(app | fields), user=user)
+        text = json.dumps(app | fields, ensure_ascii=False)
+        return self.ask("publish", "-", stdin=text, user=user)
 
     def deploy(self, app, nodes, path, *options):
         words = f"--nodes={nodes}", f"--path={path}", *options

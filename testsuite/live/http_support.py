@@ -63,7 +63,9 @@ class Api:
             "127.0.0.1", self.daemon.http_port, timeout=90
         )
         try:
-            data = json.dumps(body) if isinstance(body, dict) else body
+            data = body
+            if isinstance(body, dict):
+                data = json.dumps(body, ensure_ascii=False).encode()
             client.request(method, path, data, sent | dict(headers))
             response = client.getresponse()
             response.value = response.read().decode()

@@ -69,6 +69,8 @@ def test_target_is_kept_through_a_restart_and_there_is_no_way_back(cluster):
     site.logged(f"moving JobId={job} from n1")
     slurm.restart_controller()
     wait_for_nodes(slurm)
+    # Slurm dates the job anew once it has cleared up. An older rival would go first.
+    slurm.wait_for(lambda: slurm.job(job)["JobState"] != "COMPLETING")
     beside, rival = site.submit(), site.submit()
     assert nodes_of(slurm, beside) == "n2"
     site.logged(f"moved JobId={job} is RUNNING on n2")

@@ -152,7 +152,7 @@ def test_long_queue_and_other_parts_of_a_job_hold_up_no_other(cluster):
 @pytest.mark.parametrize(
     ("reservation", "wish"),
     [
-        (["StartTime=now", "Flags=MAGNETIC", f"Users={host.user()}"], []),
+        (["StartTime=now", "Flags=MAGNETIC", f"Users={host.user()}"], ["-t5"]),
         (["StartTime=now+2hours", "Users=daemon"], ["-t600", "--time-min=5"]),
         (None, ["-Cold", "--prefer=new"]),
     ],

@@ -246,7 +246,9 @@ class Daemons:
 
         def exit_code() -> list[int]:
             nonlocal again_at
-            if name == "slurmctld" and time.monotonic() > again_at:
+            # Late in its shutdown, a second signal would kill 26.05's.
+            due = name == "slurmctld" and time.monotonic() > again_at
+            if due and self._listens(name):
                 self._ask("kill", pid, number)
                 again_at += RESIGNAL_SEC
             return [c for c in self._ask("exit_codes", [pid]) if c is not None]
@@ -259,13 +261,13 @@ class Daemons:
         output = (self.root / "log" / f"{name}.out").read_text(errors="replace")
         return "\n".join([f"{name} {how}:", *output.splitlines()[-15:]])
 
-    def _wait_until_listening(self, name: str) -> None:
+    def _listens(self, name: str) -> bool:
         # A trial connection would put errors in the daemon's log.
         entry = f":{self.ports[name]:04X} 00000000:0000 0A "
-        self.wait_for(
-            lambda: entry in Path("/proc/net/tcp").read_text(),
-            what=f"{name} to listen",
-        )
+        return entry in Path("/proc/net/tcp").read_text()
+
+    def _wait_until_listening(self, name: str) -> None:
+        self.wait_for(lambda: self._listens(name), what=f"{name} to listen")
 
     def _start_accounting(self) -> None:
         accounting.write_config(self.root, self.ports)

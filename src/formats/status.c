@@ -62,7 +62,7 @@ static void _put_node(lb_pen_t *pen, const lb_node_status_t *node)
 	lb_put_field(pen, ",", node->rise_sec, TIME_DECIMALS);
 	_put_optional(pen, " watts=", &node->watts);
 	_put_optional(pen, " files=", &node->file_bps);
-	lb_put(pen, "\n");
+	lb_put(pen, node->offline ? " offline\n" : "\n");
 }
 
 static void _put_status(lb_pen_t *pen, const void *subject)
@@ -145,14 +145,16 @@ static bool _take_node(lb_cursor_t *cursor, lb_node_status_t *node)
 		    !_number(cursor, ",", &figure->at_sec))
 			return false;
 	}
-	return _number(cursor, " effective=", &node->effective_speed) &&
-	       _class(cursor, " classes=", &node->cpu_class) &&
-	       _class(cursor, ",", &node->net_class) &&
-	       _number(cursor, " rise=", &node->rise_busy) &&
-	       _number(cursor, ",", &node->rise_sec) &&
-	       _optional(cursor, " watts=", &node->watts) &&
-	       _optional(cursor, " files=", &node->file_bps) &&
-	       _end_line(cursor);
+	if (!_number(cursor, " effective=", &node->effective_speed) ||
+	    !_class(cursor, " classes=", &node->cpu_class) ||
+	    !_class(cursor, ",", &node->net_class) ||
+	    !_number(cursor, " rise=", &node->rise_busy) ||
+	    !_number(cursor, ",", &node->rise_sec) ||
+	    !_optional(cursor, " watts=", &node->watts) ||
+	    !_optional(cursor, " files=", &node->file_bps))
+		return false;
+	node->offline = lb_take(cursor, " offline");
+	return _end_line(cursor);
 }
 
 static int _fail_line(lb_error_t *err, size_t line)

@@ -23,6 +23,7 @@ typedef struct {
 	char name[LB_STATUS_NAME_BYTES];
 	uint32_t cpus, allowed_cpus, held_cpus, job_count;
 	bool asleep;
+	bool offline; /* down, drained or failing: Slurm gives it no job */
 	/* LB_AVAIL_MB is what type:mem ranks on: lb_node_merit(). */
 	lb_figure_t figures[LB_QUANTITY_COUNT];
 	double effective_speed;

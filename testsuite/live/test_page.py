@@ -39,6 +39,11 @@ def test_the_map_of_a_thousand_nodes(cluster, page):
     page.open(daemon.url)
     page.wait_for(lambda: len(page.texts(".tile.heavy")) == 90, "heavy nodes")
     assert len(page.texts(".tile")) == 1000
+    for nodes, state in ("n[600-609]", "drain"), ("n610", "down"), ("n611", "fail"):
+        slurm.scontrol("update", f"nodename={nodes}", f"state={state}", "reason=x")
+    page.wait_for(lambda: len(page.texts(".tile.offline")) == 12, "offline nodes")
+    slurm.scontrol("update", "nodename=n600", "state=resume")
+    page.wait_for(lambda: len(page.texts(".tile.offline")) == 11, "a node's return")
     page.look("map-1000")
 
     page.tab_to("n1: unknown")
@@ -55,6 +60,8 @@ def test_the_map_of_a_thousand_nodes(cluster, page):
     page.look("node")
 
     page.choose("All nodes", "Nodes")
+    page.fill("Name", "n60")
+    page.look("map-offline")
     page.fill("Name", " N90")
     assert len(page.texts(".card")) == 11
     page.fill("Class", "h")

@@ -283,6 +283,7 @@ static char *random_table(lb_status_t *status, size_t node_count)
 		node->held_cpus = below(512);
 		node->job_count = UINT32_MAX - below(2);
 		node->asleep = below(2);
+		node->offline = below(2);
 		for (size_t q = 0; q < LB_QUANTITY_COUNT; q++) {
 			node->figures[q].value =
 				q == LB_BANDWIDTH_BPS

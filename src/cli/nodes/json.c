@@ -30,6 +30,7 @@ static json_object *new_node(const lb_node_status_t *node, double now_sec)
 
 	lb_json_text(object, "name", node->name);
 	lb_json_flag(object, "asleep", node->asleep);
+	lb_json_flag(object, "offline", node->offline);
 	lb_json_flag(object, "slow",
 		     node->figures[LB_SPEED].source == LB_FROM_SLOWDOWN);
 	lb_json_number(object, "cpus", node->cpus);

@@ -197,6 +197,7 @@ components:
       properties:
         name: {type: string}
         asleep: {type: boolean}
+        offline: {type: boolean, description: "Down, drained or failing in Slurm"}
         slow: {type: boolean}
         cpus: {type: integer}
         allowed_cpus: {type: integer, description: How many Slurm may hold under this load}

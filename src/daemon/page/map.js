@@ -10,10 +10,11 @@ import {
 
 export const NODES_EVERY_SEC = 2;
 const MOST_CARDS = 48;
-const CLASSES = ["light", "medium", "heavy", "unknown", "asleep"];
+const CLASSES = ["light", "medium", "heavy", "unknown", "asleep", "offline"];
 
 // With no reading, the scheduler takes a node for idle. We do not say it is.
 export function classOf(node) {
+  if (node.offline) return "offline";
   if (node.asleep) return "asleep";
   return node.busy.source ? node.class : "unknown";
 }

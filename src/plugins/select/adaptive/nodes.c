@@ -21,6 +21,7 @@ typedef struct {
 	bool knows_echo; /* of its earlier jobs, from the table before */
 	bool may_echo; /* jobs that Slurm has forgotten, as it was not capped */
 	bool new_week; /* that the table has yet to take */
+	bool offline;
 	lb_sources_t sources;
 	lb_charges_t charges;
 	uint32_t allowed_cpus;
@@ -99,6 +100,21 @@ double lb_nodes_capped_since_sec(uint32_t node)
 	return watched[node].capped_since_sec;
 }
 
+bool lb_nodes_offline(uint32_t node)
+{
+	return watched[node].offline;
+}
+
+/* No policy needs it, as Slurm does not offer such a node. It is published. */
+static void _note_offline(watched_t *entry, const node_record_t *node)
+{
+	bool offline =
+		IS_NODE_DOWN(node) || IS_NODE_DRAIN(node) || IS_NODE_FAIL(node);
+
+	news.changed |= offline != entry->offline;
+	entry->offline = offline;
+}
+
 static void _note_cap(watched_t *entry, const lb_node_state_t *state,
 		      double now_sec)
 {
@@ -125,6 +141,7 @@ static void _refresh(const node_record_t *node, double now_sec, bool force)
 	uint64_t memory_mb = lb_usable_mb(node);
 	lb_charged_t charged;
 
+	_note_offline(entry, node);
 	lb_sources_read(&entry->sources, settings->config, node, now_sec,
 			&state);
 	charged = lb_charges_sum(&entry->charges,

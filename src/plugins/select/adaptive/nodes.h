@@ -78,6 +78,9 @@ typedef struct {
 
 const lb_speeds_t *lb_nodes_speeds(void);
 
+/* Whether the node is down, drained or failing. */
+bool lb_nodes_offline(uint32_t node);
+
 /* Since when present load has capped the node without a break, or 0. */
 double lb_nodes_capped_since_sec(uint32_t node);
 

@@ -65,6 +65,7 @@ void lb_publisher_copy(lb_publisher_t *publisher, bool changed,
 			continue;
 		snprintf(entry->name, sizeof(entry->name), "%s", node->name);
 		_describe(entry, lb_table_node(table, i), &config->policy);
+		entry->offline = lb_nodes_offline(i);
 		if (++status->node_count % LB_NODES_PER_PAUSE == 0 &&
 		    !lb_nodes_pause(spell)) {
 			xfree(status->nodes);

@@ -8,7 +8,10 @@ from pathlib import Path
 _REPORT = "sanitizer"
 # Slurm's libraries keep no frame pointers, so its xmalloc() would hide who called it.
 _ADDRESS = "fast_unwind_on_malloc=0:malloc_context_size=6:allow_user_segv_handler=0"
-_THREAD = "ignore_noninstrumented_modules=1:die_after_fork=0:exitcode=0"
+# Slurm never joins its gang scheduler's thread.
+_THREAD = (
+    "ignore_noninstrumented_modules=1:die_after_fork=0:exitcode=0:report_thread_leaks=0"
+)
 _FRAME = re.compile(r"^\s+#\d+ (?:0x\w+ in )?(.*)", re.M)
 _ALLOCATOR = re.compile(r"libclang_rt|libc\.so|__interceptor_|^(slurm_)?x\w+ |^_\w+ \(")
 _OURS = re.compile(r"\.\./\.\./src/")

@@ -37,6 +37,13 @@ typedef struct {
 			*/
 } reservation_walk_t;
 
+/* With --signal=R, a job may run there until the reservation needs the node. */
+static bool _gives_way(const job_record_t *job, const slurmctld_resv_t *resv)
+{
+	return (job->warn_flags & KILL_JOB_RESV) &&
+	       job->warn_time <= resv->max_start_delay;
+}
+
 static bool _keeps_out(const slurmctld_resv_t *resv,
 		       const reservation_walk_t *walk)
 {
@@ -48,7 +55,7 @@ static bool _keeps_out(const slurmctld_resv_t *resv,
 	/* Backfill may shorten the job, or book the nodes for afterwards. */
 	if (walk->in_doubt)
 		return !floats && !(resv->flags & RESERVE_FLAG_MAGNETIC) &&
-		       start <= walk->now &&
+		       !_gives_way(walk->job, resv) && start <= walk->now &&
 		       resv->end_time > walk->now + BOOKING_SEC;
 	return difftime(start, walk->now) < lb_time_limit_sec(walk->job) &&
 	       (resv->end_time > walk->now || floats);
@@ -64,7 +71,9 @@ static int _apply_reservation(void *element, void *arg)
 	if (!resv->node_bitmap)
 		return 0;
 	if (job->resv_name) {
+		/* Of several, that is only the last that Slurm tried. */
 		if (resv == job->resv_ptr &&
+		    !(walk->in_doubt && job->resv_list) &&
 		    !(resv->flags &
 		      (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES)))
 			bit_and(walk->nodes, resv->node_bitmap);

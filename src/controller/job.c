@@ -6,6 +6,7 @@
 
 #include "core/problem.h"
 #include "formats/move_note.h"
+#include "formats/note.h"
 
 uint32_t lb_array_id(const job_record_t *job)
 {
@@ -137,6 +138,13 @@ bool lb_explain(job_record_t *job, const char *text)
 	if (*text)
 		_format_note(note, text);
 	return lb_replace_comment_part(job, LB_NOTE_PREFIX, note);
+}
+
+bool lb_is_deferred(const job_record_t *job)
+{
+	lb_note_t note;
+
+	return lb_note_read(job->system_comment, &note) && *note.lacking;
 }
 
 /* What follows the part that text starts with; text itself if there is none. */

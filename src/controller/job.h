@@ -67,4 +67,17 @@ void lb_keep_explanation(job_record_t *job);
 lb_hints_t *lb_read_job_hints(const char *state_dir, uint32_t id,
 			      const char *comment, lb_error_t *err);
 
+/*
+ * Whether jobs were preempted for this pending one. It then takes any room, so
+ * that they have not ended for nothing. Slurm resets that for an array's next
+ * task.
+ */
+static inline bool lb_has_preempted(const job_record_t *job)
+{
+	return job->details->preempt_start_time;
+}
+
+/* Whether its note says that it waits for a node with its application. */
+bool lb_is_deferred(const job_record_t *job);
+
 #endif

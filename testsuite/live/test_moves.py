@@ -86,6 +86,32 @@ def test_target_is_kept_through_a_restart_and_there_is_no_way_back(cluster):
     assert output.endswith("run on n2\n")
 
 
+def test_no_job_is_preempted_for_a_kept_or_left_node(cluster):
+    parts = [
+        "main Nodes=ALL Default=YES PriorityTier=2 PreemptMode=OFF",
+        "low Nodes=ALL PriorityTier=1",
+    ]
+    site = Site(cluster, weighted({}, {}, {}), partitions=parts)
+    slurm = site.slurm
+    preempting = ["PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"]
+    slurm.configure(slurm_conf=[*slurm.spec.slurm_conf, *preempting])
+    slurm.restart_controller()
+    wait_for_nodes(slurm)
+    job = site.start(MOVABLE)
+    guest = site.start("-plow", "-wn3", on="n3")
+    site.load(n1=100)
+    site.logged(f"moving JobId={job} from n1 (100% busy) to n2")
+    slurm.wait_for(lambda: slurm.job(job)["JobState"] != "COMPLETING")
+    rival = site.submit("-xn1")
+    slurm.wait_for(lambda: slurm.job(rival)["Reason"] != "None")
+    assert slurm.job(guest)["JobState"] == "RUNNING"
+    cancel(slurm, rival)
+
+    slurm.scontrol("update", "NodeName=n2", "State=DRAIN", "Reason=test")
+    slurm.wait_for(lambda: slurm.job(job)["Reason"] not in ("BeginTime", "None"))
+    assert slurm.job(guest)["JobState"] == "RUNNING"
+
+
 def test_target_has_all_that_the_job_asks_for(cluster):
     good = {"cpus": 2, "gres": "gpu:1", "features": "avx"}
     nodes = weighted(

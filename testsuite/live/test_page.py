@@ -42,7 +42,7 @@ def test_the_map_of_a_thousand_nodes(cluster, page):
     for nodes, state in ("n[600-609]", "drain"), ("n610", "down"), ("n611", "fail"):
         slurm.scontrol("update", f"nodename={nodes}", f"state={state}", "reason=x")
     page.wait_for(lambda: len(page.texts(".tile.offline")) == 12, "offline nodes")
-    slurm.scontrol("update", "nodename=n600", "state=resume")
+    slurm.scontrol("update", "nodename=n610", "state=resume")
     page.wait_for(lambda: len(page.texts(".tile.offline")) == 11, "a node's return")
     page.look("map-1000")
 

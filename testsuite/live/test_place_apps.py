@@ -3,6 +3,7 @@
 
 import itertools
 import json
+import time
 
 import pytest
 from learned_support import learned_dir
@@ -154,46 +155,80 @@ def test_long_queue_and_other_parts_of_a_job_hold_up_no_other(cluster):
     [
         (["StartTime=now", "Flags=MAGNETIC", f"Users={host.user()}"], ["-t5"]),
         (["StartTime=now+2hours", "Users=daemon"], ["-t600", "--time-min=5"]),
+        (["StartTime=now", "Users=daemon", "MaxStartDelay=9"], ["--signal=R:USR1@60"]),
+        (["StartTime=now", f"Users={host.user()}"], ["--reservation=kept,other"]),
         (None, ["-Cold", "--prefer=new"]),
+        (None, ["-pmain,fat"]),
     ],
-    ids=["magnetic", "time-min", "prefer"],
+    ids=["magnetic", "time-min", "signal", "listed", "prefer", "partitions"],
 )
 def test_job_that_slurm_could_start_is_not_put_off(cluster, reservation, wish):
-    nodes = [Node("n1", features="old"), Node("n2", features="new")]
-    slurm = start_cluster(cluster, nodes)
+    nodes = [Node("n1", features="old", memory_mb=9000), Node("n2", features="new")]
+    parts = [
+        "main Nodes=ALL Default=YES PriorityTier=2 DefMemPerNode=100",
+        "fat Nodes=n1 DefMemPerNode=8000",
+    ]
+    slurm = start_cluster(cluster, nodes, partitions=parts)
     deploy(slurm, {"blast": ("cpu", "n2"), "none": ("cpu", "")})
+    create = "create", "reservation", "Duration=600"
     if reservation:
-        slurm.scontrol(
-            "create", "reservation", "Nodes=n2", "Duration=600", *reservation
-        )
-    first = start(slurm, "-wn2", "-t5")
+        slurm.scontrol(*create, "Reservation=kept", "Nodes=n2", *reservation)
+    if "--reservation" in wish[0]:
+        slurm.scontrol(*create, "Reservation=other", "Nodes=n1", *reservation)
+    first = start(slurm, BLAST, *wish, "-t5")
     job = slurm.sbatch(BLAST, *wish, "--wrap=true")
     slurm.wait_for(lambda: slurm.job(job)["Reason"] != "None")
-    # Its lease shows that the jobs have been reviewed since.
+    # Its leases show that the jobs have been reviewed since.
     witness = slurm.sbatch("--comment=app:none", SLEEP)
-    lease = slurm.job(witness)["EligibleTime"]
-    slurm.wait_for(lambda: slurm.job(witness)["EligibleTime"] != lease)
-    assert "healthy" not in note(slurm, job)
+    for _ in range(3):
+        lease = slurm.job(witness)["EligibleTime"]
+        slurm.wait_for(lambda was=lease: slurm.job(witness)["EligibleTime"] != was)
+        assert "healthy" not in note(slurm, job)
     cancel(slurm, first)
     assert nodes_of(slurm, job) == "n2"
 
 
+def test_planned_array_keeps_its_cause_while_it_waits(cluster):
+    slurm = start_cluster(cluster, [Node("n1"), Node("n2")], "NodeName=n1 Speed=2\n")
+    deploy(slurm, {"blast": ("cpu", "n2")})
+    start(slurm, "-wn2")
+    job = slurm.sbatch("-a0-9", "--comment=app:blast work:0-9=60", SLEEP)
+    wait_for_note(slurm, job, "lbhoa: ")
+    slurm.scontrol("update", "NodeName=n2", "State=DRAIN", "Reason=test")
+    wait_for_note(slurm, job, "waits for a node where")
+    for _ in range(4):
+        lease = slurm.job(job)["EligibleTime"]
+        slurm.wait_for(lambda was=lease: slurm.job(job)["EligibleTime"] != was)
+        assert "waits for a node where" in note(slurm, job)
+    slurm.scontrol("update", "NodeName=n2", "State=RESUME")
+    wait_for_note(slurm, job, "lbhoa: plan")
+
+
 def test_waiting_job_keeps_its_age(cluster):
     limits = "AccountingStorageEnforce=associations,limits"
-    slurm = start_cluster(cluster, [Node("n1")], "", limits, accounting=True)
+    slurm = start_cluster(cluster, [Node("n1", cpus=2)], "", limits, accounting=True)
     slurm.sacctmgr("add", "account", "lab")
     slurm.sacctmgr("add", "user", host.user(), "account=lab")
     slurm.wait_for(lambda: "Account=lab" in slurm.scontrol("show", "assoc_mgr"))
     deploy(slurm, {"blast": ("cpu", "n1")})
-    start(slurm, "-Alab")
+    start(slurm, "-Alab", "-c2")
     job = slurm.sbatch(BLAST, "-Alab", SLEEP)
-    slurm.wait_for(lambda: slurm.job(job)["AccrueTime"] != "Unknown")
-    since = slurm.job(job)["AccrueTime"]
+    parts = slurm.sbatch("-Alab", "-n1", ":", "-Alab", "-n1", BLAST, SLEEP)
+
+    def times(field):
+        argv = "env", "SLURM_TIME_FORMAT=%s", "squeue", "-h", "-tPD", "-Si"
+        return slurm.run(*argv, f"-O{field}").stdout.split()
+
+    slurm.wait_for(lambda: "N/A" not in times("AccrueTime"))
+    since = times("AccrueTime")
+    assert len(since) == 3
     deploy(slurm, {"blast": ("cpu", "")})
-    wait_for_note(slurm, job, "waits for a node where")
+    for waiting in job, parts + 1:
+        wait_for_note(slurm, waiting, "waits for a node where")
     for read_state in slurm.reconfigure, slurm.restart_controller:
+        slurm.wait_for(lambda: int(min(times("EligibleTime"))) > time.time() + 2)
         read_state()
-        assert slurm.job(job)["AccrueTime"] == since
+        assert times("AccrueTime") == since
 
 
 def test_waiting_job_ends_at_its_deadline(cluster):

@@ -115,3 +115,11 @@ def test_dynamic_nodes_come_and_go(cluster):
     slurm.scontrol("delete", "nodename=extra")
     slurm.run("scancel", first)
     assert nodes_of(slurm, second) == "n1"
+
+
+def test_builtin_scheduler_gets_stocks_forecast(cluster):
+    builtin = "SchedulerType=sched/builtin"
+    slurm = start_cluster(cluster, equal_nodes(2), "NodeName=n2 Speed=2\n", builtin)
+    forecast = slurm.run("sbatch", "--test-only", "--comment=type:cpu", SLEEP)
+    assert "on nodes n1 " in forecast.stderr
+    assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n2"

@@ -152,24 +152,3 @@ def test_one_task_at_a_time_takes_the_fast_node(cluster, limit):
     runs = finish(slurm, job, range(3))
     assert most_at_once(runs) == 1
     assert runs[0].node == "n2"
-
-
-def test_plan_preempts_only_when_stock_would(cluster):
-    slurm = cluster(
-        nodes=SLOW_AND_FAST,
-        slurm_conf=["PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"],
-        partitions=[
-            "low Nodes=ALL PriorityTier=1 Default=YES",
-            "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
-        ],
-    )
-    # Its hint says that n2 is about to be free, so the plan wants that node.
-    bystander = submit_blocked(slurm, [200], "-w", "n2")
-    started(slurm, bystander)
-    job = submit_blocked(slurm, [1200], "-p", "high")
-    wait_for_note(slurm, job, "0>n2")
-    # This takes a pass in which the array is refused beside a free node.
-    assert nodes_of(started(slurm, slurm.submit_tasks(0.1, "-p", "high"))) == ["n1"]
-    release(slurm)
-    finish(slurm, job, [0])
-    finish(slurm, bystander, [0])

@@ -11,6 +11,9 @@ typedef struct {
 	uint32_t node;
 	uint32_t first, end; /* its part of lb_dispatch_t.order */
 	bool unweighed; /* other jobs hold it for longer than the plan looks */
+	/* Were it free now, the array's own nodes would still end all sooner.
+	 */
+	bool needless;
 } lb_queue_t;
 
 /* One block of memory: free() releases it. Tasks go by their array index. */

@@ -217,6 +217,19 @@ static void _note_free_nodes(lb_draft_t *draft, lb_dispatch_t *dispatch,
 	}
 }
 
+static void _note_needless_nodes(const lb_draft_t *draft,
+				 lb_dispatch_t *dispatch)
+{
+	double least_work_sec = draft->work_sec[draft->pending_count - 1];
+
+	for (uint32_t s = 0; s < draft->site_count; s++)
+		dispatch->queues[s].needless =
+			!draft->sites[s].task_count &&
+			draft->setup_sec +
+					least_work_sec / draft->sites[s].speed >
+				draft->makespan_sec;
+}
+
 static void _note_wait(lb_draft_t *draft, lb_dispatch_t *dispatch)
 {
 	lb_array_t *array = draft->array;
@@ -245,6 +258,9 @@ static void _note_wait(lb_draft_t *draft, lb_dispatch_t *dispatch)
 			wait.on_own_schedule =
 				lb_on_time(array, draft->estimates, k,
 					   draft->request->now_sec);
+	/* Any other wait has a limit, which only a free node makes run out. */
+	if (wait.on_own_schedule)
+		_note_needless_nodes(draft, dispatch);
 	lb_patience_note(array, &wait);
 }
 

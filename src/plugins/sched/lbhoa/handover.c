@@ -54,7 +54,7 @@ static void _pin(lb_notice_t *notice, pin_t *pin)
 
 	if (!meta || !lb_is_meta_record(meta) || !meta->priority ||
 	    !meta->details || !meta->part_ptr ||
-	    meta->details->req_node_bitmap ||
+	    meta->details->req_node_bitmap || lb_has_preempted(meta) ||
 	    (node = _choose_node(meta, notice->dispatch)) < 0)
 		return;
 	meta->details->req_node_bitmap = bit_alloc(node_record_count);

@@ -113,6 +113,10 @@ void lb_report(lb_tracker_t *tracker, const lb_snapshot_t *snapshot,
 		    (tracked->kept && notice && notice->dispatch) ||
 		    !(meta = find_job_record(tracked->id)))
 			continue;
+		if (lb_is_deferred(meta)) {
+			xfree(tracked->explained);
+			continue;
+		}
 		if (notice && notice->dispatch)
 			text = _describe(tracked, notice->dispatch,
 					 snapshot->wall_time,

@@ -28,13 +28,6 @@ static bool pass_due; /* under the job lock */
 static double reviewed_sec, thorough_due_sec;
 static time_t leases_end;
 
-static bool _is_deferred(const job_record_t *job)
-{
-	lb_note_t note;
-
-	return lb_note_read(job->system_comment, &note) && *note.lacking;
-}
-
 /* On 22.05, only a job in the queue is ended for that. */
 static bool _misses_deadline(const job_record_t *job, time_t now)
 {
@@ -115,10 +108,18 @@ static int _end_lease(void *element, void *arg)
 {
 	job_record_t *job = element;
 	const lease_t *lease = arg;
+	job_record_t *part;
 
-	if (_may_defer(job, lease->now) &&
-	    job->details->begin_time > lease->now && _is_deferred(job))
-		_lease(job, *lease);
+	if (!_may_defer(job, lease->now) ||
+	    job->details->begin_time <= lease->now || !lb_is_deferred(job))
+		return 0;
+	_lease(job, *lease);
+	/* As the state is read, Slurm has yet to list a job's parts. */
+	for (uint32_t id = job->het_job_id;
+	     id && (part = find_job_record(id)) &&
+	     part->het_job_id == job->het_job_id;
+	     id++)
+		_lease_part(part, arg);
 	return 0;
 }
 
@@ -167,7 +168,7 @@ static void _review_job(job_record_t *job, review_t *review)
 
 	if (!_may_defer(job, now))
 		return;
-	deferred = _is_deferred(job);
+	deferred = lb_is_deferred(job);
 	if (_lacks(job, deferred, review, now)) {
 		_defer(job, now);
 	} else if (deferred && job->details->begin_time > now) {

@@ -75,35 +75,33 @@ static int _try_wanted_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 	return rc;
 }
 
-/* Whether stock would start the job on the offer without preempting. */
-static bool _fits_as_it_is(const lb_test_t *test)
+/* Preempts only if stock would, and not for a node that the plan has no use
+ * for. */
+static int _preempt(const lb_test_t *test, const lb_dispatch_t *dispatch)
 {
-	lb_test_t probe = *test;
-	lb_view_t view = lb_planned_view(test);
-	bool fits;
-
-	view.query.cap = LB_CAP_NONE;
-	probe.nodes = bit_copy(test->nodes);
-	probe.preemptable = NULL;
-	fits = lb_cap_test(&probe, &view) == SLURM_SUCCESS;
-	lb_cons_tres_discard(test);
-	FREE_NULL_BITMAP(probe.nodes);
-	return fits;
+	if (dispatch->strict && !lb_has_preempted(test->job))
+		for (uint32_t q = 0; q < dispatch->queue_count; q++)
+			if (dispatch->queues[q].needless)
+				bit_clear(test->nodes,
+					  dispatch->queues[q].node);
+	return lb_cons_tres_test(test);
 }
 
-/* The plan's nodes have no room. Preempt only if and as stock would. */
+/* The plan's nodes have no room. */
 static int _try_other_nodes(const lb_test_t *test,
 			    const lb_dispatch_t *dispatch,
 			    lb_guidance_t guidance)
 {
 	lb_test_t others = *test;
 
-	if (test->preemptable && !_fits_as_it_is(test))
-		return lb_cons_tres_test(test);
+	if (test->preemptable && !lb_fits_as_it_is(test))
+		return _preempt(test, dispatch);
+	others.preemptable = NULL;
+	if (lb_has_preempted(test->job))
+		return lb_place(&others, guidance);
 	/* Any other is asleep, and stock would take the declined one first. */
 	if (dispatch->declining)
 		return ESLURM_NODES_BUSY;
-	others.preemptable = NULL;
 	for (uint32_t q = 0; q < dispatch->queue_count && dispatch->strict; q++)
 		bit_clear(test->nodes, dispatch->queues[q].node);
 	return lb_place(&others, guidance);
@@ -169,7 +167,8 @@ int lb_gate_test(const lb_test_t *test)
 	if (outdated || !notice || notice->verdict == LB_VERDICT_RANK ||
 	    !meta || test->req_nodes > 1)
 		return lb_place(test, guidance);
-	guidance.no_delay = notice->dispatch->strict;
+	guidance.no_delay =
+		notice->dispatch->strict && !lb_has_preempted(test->job);
 	if (!run_now)
 		return _will_run(test, notice, guidance);
 	return notice->pinned ? ESLURM_NODES_BUSY

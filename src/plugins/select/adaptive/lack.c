@@ -93,15 +93,35 @@ static bool _enough(const job_record_t *job, bitstr_t *nodes)
 	return partition;
 }
 
+/* Each partition's defaults and limits rewrite these, and the last one's stay.
+ */
+static void _as_submitted(const job_record_t *job, job_details_t *details)
+{
+	details->pn_min_memory =
+		job->bit_flags & JOB_MEM_SET ? details->orig_pn_min_memory : 0;
+	details->cpus_per_task = details->orig_cpus_per_task == NO_VAL16
+					 ? 1
+					 : details->orig_cpus_per_task;
+	details->min_cpus = MIN(details->min_cpus, details->orig_min_cpus);
+	details->pn_min_cpus =
+		MIN(details->pn_min_cpus, details->orig_pn_min_cpus);
+}
+
 bool lb_too_few_possible(const job_record_t *job, bitstr_t *healthy, time_t now)
 {
-	bitstr_t *nodes = lb_possible_nodes(job, now);
-	bitstr_t *usable = bit_copy(nodes);
+	job_details_t details = *job->details;
+	job_record_t least = *job;
+	bitstr_t *nodes, *usable;
 	bool few;
 
+	least.details = &details;
+	if (job->part_ptr_list)
+		_as_submitted(job, &details);
+	nodes = lb_possible_nodes(&least, now);
+	usable = bit_copy(nodes);
 	bit_and(usable, healthy);
 	/* If Slurm has too few anyway, its own reason stands. */
-	few = !_enough(job, usable) && _enough(job, nodes);
+	few = !_enough(&least, usable) && _enough(&least, nodes);
 	FREE_NULL_BITMAP(usable);
 	FREE_NULL_BITMAP(nodes);
 	return few;

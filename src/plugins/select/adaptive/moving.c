@@ -147,11 +147,18 @@ static bool _room_for_both(job_record_t *moving, job_record_t *other,
 	       ours.memory_mb + theirs.memory_mb <= state->unallocated_mb;
 }
 
+/* Whether stock would preempt no job, though it has some to choose from. */
+static bool _spares_all(const lb_test_t *test)
+{
+	return test->mode == SELECT_MODE_RUN_NOW && test->preemptable &&
+	       lb_fits_as_it_is(test);
+}
+
 /* If the target has gone, the fastest node that it has not left will do. */
 static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		  const node_record_t *target)
 {
-	bool run_now = test->mode == SELECT_MODE_RUN_NOW;
+	bool run_now = test->mode == SELECT_MODE_RUN_NOW, spared;
 
 	if (target && run_now) {
 		lb_view_t view = lb_planned_view(test);
@@ -160,6 +167,7 @@ static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		if (lb_steer_in_order(test, &view, &index, 1) == SLURM_SUCCESS)
 			return SLURM_SUCCESS;
 	}
+	spared = _spares_all(test);
 	for (uint32_t m = 0; m < note->count; m++) {
 		const node_record_t *left =
 			find_node_record2((char *) note->left[m]);
@@ -167,6 +175,8 @@ static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		if (left)
 			bit_clear(test->nodes, left->index);
 	}
+	if (spared && !_spares_all(test))
+		return ESLURM_NODES_BUSY;
 	return lb_place(test, (lb_guidance_t){.fastest_first = run_now});
 }
 
@@ -176,6 +186,7 @@ bool lb_moving_test(const lb_test_t *test, int *rc)
 	const node_record_t *target;
 	job_record_t *moving;
 	lb_move_note_t note;
+	bool spared;
 
 	if (!settings || !lb_config_moves_jobs(settings->config))
 		return false;
@@ -193,7 +204,10 @@ bool lb_moving_test(const lb_test_t *test, int *rc)
 		*rc = _place(test, &note, target);
 		return true;
 	}
-	if (target && !_room_for_both(moving, test->job, target))
-		bit_clear(test->nodes, target->index);
-	return false;
+	if (!target || _room_for_both(moving, test->job, target))
+		return false;
+	spared = _spares_all(test);
+	bit_clear(test->nodes, target->index);
+	*rc = ESLURM_NODES_BUSY;
+	return spared && !_spares_all(test);
 }

@@ -130,10 +130,9 @@ static void _hold(const lb_test_t *test, lb_decision_t *decision)
 {
 	if (!lb_find_delay(test, &decision->view, &decision->delay))
 		return;
-	/* Jobs that were preempted for it must not have ended for nothing. */
 	decision->hold =
 		decision->view.query.now_sec >= decision->delay.until_sec ||
-				test->job->details->preempt_start_time
+				lb_has_preempted(test->job)
 			? LB_HOLD_EXPIRED
 			: LB_HOLD_NOW;
 }
@@ -336,4 +335,19 @@ lb_view_t lb_planned_view(const lb_test_t *test)
 		view.query = lb_query_of(test, lb_nodes_settings()->config);
 	view.query.cap = LB_CAP_AVOIDABLE;
 	return view;
+}
+
+bool lb_fits_as_it_is(const lb_test_t *test)
+{
+	lb_test_t probe = *test;
+	lb_view_t view = lb_planned_view(test);
+	bool fits;
+
+	view.query.cap = LB_CAP_NONE;
+	probe.nodes = bit_copy(test->nodes);
+	probe.preemptable = NULL;
+	fits = lb_cap_test(&probe, &view) == SLURM_SUCCESS;
+	lb_cons_tres_discard(test);
+	FREE_NULL_BITMAP(probe.nodes);
+	return fits;
 }

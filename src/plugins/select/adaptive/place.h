@@ -22,4 +22,7 @@ void lb_place_check_type(job_record_t *job);
 /* The caps for a job whose nodes a plan has chosen. */
 lb_view_t lb_planned_view(const lb_test_t *test);
 
+/* Whether stock would start the job on the offer without preempting. */
+bool lb_fits_as_it_is(const lb_test_t *test);
+
 #endif

@@ -41,11 +41,19 @@ static saved_t *_set_weights(const lb_candidate_t *shown, uint32_t count)
 	return saved;
 }
 
+/* sched/builtin makes its forecasts with the nodes locked only for reading. */
+static bool _may_weigh(const lb_test_t *test)
+{
+	return test->mode == SELECT_MODE_RUN_NOW ||
+	       xstrcmp(slurm_conf.schedtype, "sched/builtin");
+}
+
 static int _try_window(const lb_test_t *test, lb_view_t *view,
 		       const lb_candidate_t *shown, uint32_t count)
 {
 	bitstr_t *required = test->job->details->req_node_bitmap;
-	saved_t *saved = _set_weights(shown, count);
+	uint32_t weighed = _may_weigh(test) ? count : 0;
+	saved_t *saved = _set_weights(shown, weighed);
 	lb_test_t window = *test;
 	int rc;
 
@@ -58,7 +66,7 @@ static int _try_window(const lb_test_t *test, lb_view_t *view,
 	for (uint32_t s = 0; s < count; s++)
 		bit_set(window.nodes, shown[s].node);
 	rc = lb_cap_test(&window, view);
-	for (uint32_t s = 0; s < count; s++) {
+	for (uint32_t s = 0; s < weighed; s++) {
 		node_record_t *node = node_record_table_ptr[shown[s].node];
 
 		node->weight = saved[s].weight;

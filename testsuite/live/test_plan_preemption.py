@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A plan costs no job that stock would have spared."""
+
+import re
+
+import pytest
+from place_support import always_busy
+from plan_support import (
+    SLOW_AND_FAST,
+    nodes_of,
+    release,
+    started,
+    submit_blocked,
+    wait_for_note,
+    waiting_array,
+)
+from stock_support import finish
+
+from localcluster.spec import speed_lines
+
+
+def preempting_cluster(cluster, *slurm_conf, **fields):
+    return cluster(
+        nodes=SLOW_AND_FAST,
+        slurm_conf=[
+            "PreemptType=preempt/partition_prio",
+            "PreemptMode=CANCEL",
+            *slurm_conf,
+        ],
+        partitions=[
+            "low Nodes=ALL PriorityTier=1 Default=YES",
+            "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
+        ],
+        **fields,
+    )
+
+
+def passes(slurm):
+    return int(re.search(r"Total cycles: +(\d+)", slurm.run("sdiag").stdout)[1])
+
+
+def test_plan_preempts_only_when_stock_would(cluster):
+    slurm = preempting_cluster(cluster)
+    # Its hint says that n2 is about to be free, so the plan wants that node.
+    bystander = submit_blocked(slurm, [200], "-w", "n2")
+    started(slurm, bystander)
+    job = submit_blocked(slurm, [1200], "-p", "high")
+    wait_for_note(slurm, job, "0>n2")
+    # This takes a pass in which the array is refused beside a free node.
+    assert nodes_of(started(slurm, slurm.submit_tasks(0.1, "-p", "high"))) == ["n1"]
+    release(slurm)
+    finish(slurm, job, [0])
+    finish(slurm, bystander, [0])
+
+
+def test_job_on_a_declined_node_is_not_preempted_for_it(cluster):
+    often = "SchedulerParameters=bf_interval=1,sched_interval=1"
+    slurm = preempting_cluster(cluster, often)
+    job = waiting_array(slurm, "-phigh")
+    guest = submit_blocked(slurm, 1)
+    assert nodes_of(started(slurm, guest)) == ["n1"]
+    before = passes(slurm)
+    slurm.wait_for(lambda: passes(slurm) > before + 3, what="more passes")
+    assert slurm.job(guest)["JobState"] == "RUNNING"
+    release(slurm)
+    finish(slurm, job, [0, 1, 2])
+
+
+@pytest.mark.parametrize("load", ["", always_busy(n1=100)], ids=["slow", "closed"])
+def test_array_takes_the_node_that_it_preempted_for(cluster, load):
+    speeds = f"LoadSources=calendar\n{speed_lines(SLOW_AND_FAST)}"
+    slurm = preempting_cluster(cluster, lbhoa_conf=speeds)
+    victim = submit_blocked(slurm, 1, "-wn1")
+    # Its hint says that n2 is about to be free, so the plan wants that node.
+    peer = submit_blocked(slurm, [200], "-phigh", "-wn2")
+    for job in victim, peer:
+        started(slurm, job)
+    slurm.reconfigure(lbhoa_conf=speeds + load)
+    following = submit_blocked(slurm, 1, "-wn1")
+    job = submit_blocked(slurm, [1200], "-phigh")
+    slurm.wait_for(lambda: slurm.job(victim)["JobState"] == "PREEMPTED")
+    slurm.wait_for(lambda: slurm.runs(job, following), 15, "a start on n1")
+    assert (nodes_of(slurm.runs(job)), slurm.runs(following)) == (["n1"], [])

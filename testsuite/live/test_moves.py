@@ -91,21 +91,22 @@ def test_no_job_is_preempted_for_a_kept_or_left_node(cluster):
         "main Nodes=ALL Default=YES PriorityTier=2 PreemptMode=OFF",
         "low Nodes=ALL PriorityTier=1",
     ]
-    site = Site(cluster, weighted({}, {}, {}), partitions=parts)
+    site = Site(cluster, weighted({}, {}, {}, {}), partitions=parts)
     slurm = site.slurm
     preempting = ["PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"]
     slurm.configure(slurm_conf=[*slurm.spec.slurm_conf, *preempting])
     slurm.restart_controller()
     wait_for_nodes(slurm)
     job = site.start(MOVABLE)
-    guest = site.start("-plow", "-wn3", on="n3")
+    guest = site.start("-plow", "-wn[3-4]", on="n[3-4]")
     site.load(n1=100)
     site.logged(f"moving JobId={job} from n1 (100% busy) to n2")
     slurm.wait_for(lambda: slurm.job(job)["JobState"] != "COMPLETING")
-    rival = site.submit("-xn1")
-    slurm.wait_for(lambda: slurm.job(rival)["Reason"] != "None")
-    assert slurm.job(guest)["JobState"] == "RUNNING"
-    cancel(slurm, rival)
+    for width in "-N1", "-N2":
+        rival = site.submit("-xn1", width)
+        slurm.wait_for(lambda job=rival: slurm.job(job)["Reason"] != "None")
+        assert slurm.job(guest)["JobState"] == "RUNNING"
+        cancel(slurm, rival)
 
     slurm.scontrol("update", "NodeName=n2", "State=DRAIN", "Reason=test")
     slurm.wait_for(lambda: slurm.job(job)["Reason"] not in ("BeginTime", "None"))

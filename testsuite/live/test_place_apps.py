@@ -108,8 +108,12 @@ def test_job_takes_its_applications_type_and_nodes(cluster):
 
 
 def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
-    nodes = [Node("n1"), Node("n2", features="odd", gres="gpu:1"), Node("n3")]
-    slurm = start_cluster(cluster, nodes, passes=PROMPT_ONCE)
+    odd = Node("n2", features="odd", gres="gpu:1", memory_mb=9000)
+    slurm = start_cluster(cluster, [Node("n1"), odd, Node("n3")], passes=PROMPT_ONCE)
+    for name in "fat", "fatter":
+        slurm.scontrol(
+            "create", f"PartitionName={name}", "Nodes=ALL", "DefMemPerNode=8000"
+        )
     slurm.scontrol("create", "PartitionName=more", "Nodes=ALL")
     deploy(slurm, {"blast": ("cpu", ""), "rare": ("none", "n3")})
     rare = "--comment=app:rare"
@@ -117,6 +121,7 @@ def test_job_with_no_healthy_node_waits_and_holds_up_no_other(cluster):
     wishes += [[rare, "-xn3"], [rare, "-Codd"], [rare, "--gres=gpu:1"], [rare, "-n2"]]
     wishes += [[rare, "--gres=gpu:1", "-pmain,more"]]
     jobs = [slurm.sbatch(*wish, "--mem=10", "--wrap=true") for wish in wishes]
+    jobs.append(slurm.sbatch(rare, "-pfat,fatter", "--wrap=true"))
     for job in jobs:
         wait_for_note(slurm, job, "waits for a node where")
     assert lands_on(slurm, rare) == "n3"

@@ -4,7 +4,7 @@
 import re
 
 import pytest
-from place_support import always_busy
+from place_support import always_busy, start
 from plan_support import (
     SLOW_AND_FAST,
     nodes_of,
@@ -16,19 +16,22 @@ from plan_support import (
 )
 from stock_support import finish
 
+from localcluster import nodes_with_speeds
 from localcluster.spec import speed_lines
 
+OFTEN = "SchedulerParameters=bf_interval=1,sched_interval=1"
 
-def preempting_cluster(cluster, *slurm_conf, **fields):
+
+def preempting_cluster(cluster, *slurm_conf, nodes=SLOW_AND_FAST, low="", **fields):
     return cluster(
-        nodes=SLOW_AND_FAST,
+        nodes=nodes,
         slurm_conf=[
             "PreemptType=preempt/partition_prio",
             "PreemptMode=CANCEL",
             *slurm_conf,
         ],
         partitions=[
-            "low Nodes=ALL PriorityTier=1 Default=YES",
+            f"low Nodes=ALL PriorityTier=1 Default=YES {low}",
             "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
         ],
         **fields,
@@ -54,16 +57,38 @@ def test_plan_preempts_only_when_stock_would(cluster):
 
 
 def test_job_on_a_declined_node_is_not_preempted_for_it(cluster):
-    often = "SchedulerParameters=bf_interval=1,sched_interval=1"
-    slurm = preempting_cluster(cluster, often)
+    slurm = preempting_cluster(cluster, OFTEN)
     job = waiting_array(slurm, "-phigh")
     guest = submit_blocked(slurm, 1)
     assert nodes_of(started(slurm, guest)) == ["n1"]
     before = passes(slurm)
     slurm.wait_for(lambda: passes(slurm) > before + 3, what="more passes")
     assert slurm.job(guest)["JobState"] == "RUNNING"
+
+    assert nodes_of(started(slurm, submit_blocked(slurm, 1, "-phigh", "-t5"))) == ["n1"]
     release(slurm)
     finish(slurm, job, [0, 1, 2])
+
+
+def test_victims_grace_time_costs_no_second_job(cluster):
+    """Slurm preempts again after KillWait and MessageTimeout."""
+    slurm = preempting_cluster(
+        cluster,
+        *(OFTEN, "KillWait=1", "MessageTimeout=4"),
+        nodes=nodes_with_speeds([1, 20, 20]),
+        low="GraceTime=600",
+    )
+    slurm.scontrol("create", "PartitionName=lowest", "Nodes=n1", "PriorityTier=0")
+    victim = slurm.sbatch("-wn3", "--wrap=trap '' TERM; sleep 3000")
+    slurm.wait_for(lambda: slurm.job(victim)["JobState"] == "RUNNING")
+    slurm.scontrol("update", "NodeName=n3", "State=DRAIN", "Reason=test")
+    waiting_array(slurm, "-phigh")
+    spared = start(slurm, "-plowest")
+    slurm.scontrol("update", "NodeName=n3", "State=RESUME")
+    slurm.wait_for(lambda: slurm.job(victim)["PreemptTime"] != "None")
+    before = passes(slurm)
+    slurm.wait_for(lambda: passes(slurm) > before + 9, what="more passes")
+    assert set(slurm.states(spared, victim).values()) == {"RUNNING"}
 
 
 @pytest.mark.parametrize("load", ["", always_busy(n1=100)], ids=["slow", "closed"])

@@ -75,27 +75,48 @@ static int _try_wanted_nodes(const lb_test_t *test, lb_dispatch_t *dispatch)
 	return rc;
 }
 
-/* Preempts only if stock would, and not for a node that the plan has no use
- * for. */
-static int _preempt(const lb_test_t *test, const lb_dispatch_t *dispatch)
+static int _add_if_preempted(void *element, void *nodes)
 {
-	if (dispatch->strict && !lb_has_preempted(test->job))
+	const job_record_t *job = element;
+
+	if (job->preempt_time && job->node_bitmap)
+		bit_or(nodes, job->node_bitmap);
+	return 0;
+}
+
+/*
+ * Leaves the nodes on which the array may preempt: none that its plan has no
+ * use for. Slurm preempts anew while a victim has its grace time, and a new
+ * plan must not lead it to a second one.
+ */
+static void _limit_preemption(const lb_test_t *test,
+			      const lb_dispatch_t *dispatch)
+{
+	bitstr_t *clearing = bit_alloc(bit_size(test->nodes));
+
+	if (lb_has_preempted(test->job))
+		list_for_each(test->preemptable, _add_if_preempted, clearing);
+	if (bit_overlap_any(test->nodes, clearing))
+		bit_and(test->nodes, clearing);
+	else if (dispatch->strict)
 		for (uint32_t q = 0; q < dispatch->queue_count; q++)
 			if (dispatch->queues[q].needless)
 				bit_clear(test->nodes,
 					  dispatch->queues[q].node);
-	return lb_cons_tres_test(test);
+	FREE_NULL_BITMAP(clearing);
 }
 
-/* The plan's nodes have no room. */
+/* The plan's nodes have no room. Preempt only if stock would. */
 static int _try_other_nodes(const lb_test_t *test,
 			    const lb_dispatch_t *dispatch,
 			    lb_guidance_t guidance)
 {
 	lb_test_t others = *test;
 
-	if (test->preemptable && !lb_fits_as_it_is(test))
-		return _preempt(test, dispatch);
+	if (test->preemptable && !lb_fits_as_it_is(test)) {
+		_limit_preemption(test, dispatch);
+		return lb_cons_tres_test(test);
+	}
 	others.preemptable = NULL;
 	if (lb_has_preempted(test->job))
 		return lb_place(&others, guidance);
@@ -127,6 +148,8 @@ static int _will_run(const lb_test_t *test, lb_notice_t *notice,
 {
 	int rc;
 
+	if (test->preemptable && !lb_has_preempted(test->job))
+		_limit_preemption(test, notice->dispatch);
 	if (!notice->dispatch->strict || test->preemptable)
 		return lb_place(test, guidance);
 	_drop_declined_nodes(test, notice->dispatch);

@@ -30,8 +30,7 @@ static bool _have_the_cpus(const job_details_t *details, bitstr_t *nodes)
 }
 
 /* Whether they have the CPUs and GRES for it, were they empty. */
-static bool _could_hold(const job_record_t *job, part_record_t *partition,
-			bitstr_t *nodes)
+static bool _could_hold(const job_record_t *job, bitstr_t *nodes)
 {
 	const job_details_t *details = job->details;
 	uint32_t least = MAX(details->min_nodes, 1);
@@ -51,54 +50,23 @@ static bool _could_hold(const job_record_t *job, part_record_t *partition,
 		return false;
 	test.nodes = bit_copy(nodes);
 	lb_stand_in_begin(&stand_in, job);
-	stand_in.job.part_ptr = partition;
 	rc = lb_cons_tres_test(&test);
 	lb_stand_in_end(&stand_in);
 	FREE_NULL_BITMAP(test.nodes);
 	return rc == SLURM_SUCCESS;
 }
 
-static bool _enough_in(const job_record_t *job, part_record_t *partition,
-		       bitstr_t *all)
+/* Each partition's defaults and limits rewrite these; the last one's stay. */
+static void _as_submitted(job_record_t *job)
 {
-	bitstr_t *nodes, *sample;
-	bool enough;
+	job_details_t *details = job->details;
+	uint64_t default_mb = job->part_ptr->def_mem_per_cpu;
 
-	if (!partition->node_bitmap)
-		return false;
-	nodes = bit_copy(all);
-	bit_and(nodes, partition->node_bitmap);
-	/* The test takes time for each node, and a few will do for most jobs.
-	 */
-	sample = bit_pick_cnt(nodes, SAMPLE_NODES);
-	enough = (sample && _could_hold(job, partition, sample)) ||
-		 _could_hold(job, partition, nodes);
-	FREE_NULL_BITMAP(sample);
-	FREE_NULL_BITMAP(nodes);
-	return enough;
-}
-
-static bool _enough(const job_record_t *job, bitstr_t *nodes)
-{
-	part_record_t *partition;
-	void *each;
-
-	if (!job->part_ptr_list)
-		return _enough_in(job, job->part_ptr, nodes);
-	each = list_iterator_create(job->part_ptr_list);
-	do
-		partition = list_next(each);
-	while (partition && !_enough_in(job, partition, nodes));
-	list_iterator_destroy(each);
-	return partition;
-}
-
-/* Each partition's defaults and limits rewrite these, and the last one's stay.
- */
-static void _as_submitted(const job_record_t *job, job_details_t *details)
-{
-	details->pn_min_memory =
-		job->bit_flags & JOB_MEM_SET ? details->orig_pn_min_memory : 0;
+	if (job->bit_flags & JOB_MEM_SET)
+		details->pn_min_memory = details->orig_pn_min_memory;
+	else
+		details->pn_min_memory =
+			default_mb == NO_VAL64 ? 0 : default_mb;
 	details->cpus_per_task = details->orig_cpus_per_task == NO_VAL16
 					 ? 1
 					 : details->orig_cpus_per_task;
@@ -107,22 +75,49 @@ static void _as_submitted(const job_record_t *job, job_details_t *details)
 		MIN(details->pn_min_cpus, details->orig_pn_min_cpus);
 }
 
-bool lb_too_few_possible(const job_record_t *job, bitstr_t *healthy, time_t now)
+/* With NULL for healthy, every node counts. */
+static bool _enough_in(const job_record_t *job, part_record_t *partition,
+		       bitstr_t *healthy, time_t now)
 {
 	job_details_t details = *job->details;
-	job_record_t least = *job;
-	bitstr_t *nodes, *usable;
-	bool few;
+	job_record_t there = *job;
+	bitstr_t *nodes, *sample;
+	bool enough;
 
-	least.details = &details;
+	there.details = &details;
+	there.part_ptr = partition;
+	there.part_ptr_list = NULL;
 	if (job->part_ptr_list)
-		_as_submitted(job, &details);
-	nodes = lb_possible_nodes(&least, now);
-	usable = bit_copy(nodes);
-	bit_and(usable, healthy);
-	/* If Slurm has too few anyway, its own reason stands. */
-	few = !_enough(&least, usable) && _enough(&least, nodes);
-	FREE_NULL_BITMAP(usable);
+		_as_submitted(&there);
+	nodes = lb_possible_nodes(&there, now);
+	if (healthy)
+		bit_and(nodes, healthy);
+	/* The test takes time for each node, and a few will do for most. */
+	sample = bit_pick_cnt(nodes, SAMPLE_NODES);
+	enough = (sample && _could_hold(&there, sample)) ||
+		 _could_hold(&there, nodes);
+	FREE_NULL_BITMAP(sample);
 	FREE_NULL_BITMAP(nodes);
-	return few;
+	return enough;
+}
+
+static bool _enough(const job_record_t *job, bitstr_t *healthy, time_t now)
+{
+	part_record_t *partition;
+	void *each;
+
+	if (!job->part_ptr_list)
+		return _enough_in(job, job->part_ptr, healthy, now);
+	each = list_iterator_create(job->part_ptr_list);
+	do
+		partition = list_next(each);
+	while (partition && !_enough_in(job, partition, healthy, now));
+	list_iterator_destroy(each);
+	return partition;
+}
+
+bool lb_too_few_possible(const job_record_t *job, bitstr_t *healthy, time_t now)
+{
+	/* If Slurm has too few anyway, its own reason stands. */
+	return !_enough(job, healthy, now) && _enough(job, NULL, now);
 }

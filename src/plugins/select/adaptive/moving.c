@@ -147,11 +147,11 @@ static bool _room_for_both(job_record_t *moving, job_record_t *other,
 	       ours.memory_mb + theirs.memory_mb <= state->unallocated_mb;
 }
 
-/* Whether stock would preempt no job, though it has some to choose from. */
-static bool _spares_all(const lb_test_t *test)
+/* Whether the nodes that are to leave the offer may spare some job. */
+static bool _may_spare(const lb_test_t *test)
 {
 	return test->mode == SELECT_MODE_RUN_NOW && test->preemptable &&
-	       lb_fits_as_it_is(test);
+	       (!lb_takes_one_node(test) || lb_fits_as_it_is(test));
 }
 
 /* If the target has gone, the fastest node that it has not left will do. */
@@ -167,7 +167,7 @@ static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		if (lb_steer_in_order(test, &view, &index, 1) == SLURM_SUCCESS)
 			return SLURM_SUCCESS;
 	}
-	spared = _spares_all(test);
+	spared = _may_spare(test);
 	for (uint32_t m = 0; m < note->count; m++) {
 		const node_record_t *left =
 			find_node_record2((char *) note->left[m]);
@@ -175,7 +175,7 @@ static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		if (left)
 			bit_clear(test->nodes, left->index);
 	}
-	if (spared && !_spares_all(test))
+	if (spared && !lb_fits_as_it_is(test))
 		return ESLURM_NODES_BUSY;
 	return lb_place(test, (lb_guidance_t){.fastest_first = run_now});
 }
@@ -204,10 +204,11 @@ bool lb_moving_test(const lb_test_t *test, int *rc)
 		*rc = _place(test, &note, target);
 		return true;
 	}
-	if (!target || _room_for_both(moving, test->job, target))
+	if (!target || !bit_test(test->nodes, target->index) ||
+	    _room_for_both(moving, test->job, target))
 		return false;
-	spared = _spares_all(test);
+	spared = _may_spare(test);
 	bit_clear(test->nodes, target->index);
 	*rc = ESLURM_NODES_BUSY;
-	return spared && !_spares_all(test);
+	return spared && !lb_fits_as_it_is(test);
 }

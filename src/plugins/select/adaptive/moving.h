@@ -22,7 +22,7 @@ void lb_moving_refresh(void);
 /*
  * For the job that is moving, answers the test in *rc and returns true. From
  * any other it takes the target, unless that has room for both, and refuses
- * one that would preempt only for lack of it.
+ * one that would preempt for lack of it.
  */
 bool lb_moving_test(const lb_test_t *test, int *rc);
 

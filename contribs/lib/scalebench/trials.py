@@ -115,8 +115,8 @@ def neighbour(nodes: int, stock: bool, crowded: bool) -> Cost:
         meter, waits_sec = _Meter(cluster), []
         user = ("--uid=65534", "--chdir=/") if os.getuid() == 0 else ()
         for _ in range(SMALL_ARRAYS):
-            job = queues.array(rng, 4, "-psmall", *user).submit(cluster)
             submitted_sec = time.monotonic()
+            job = queues.array(rng, 4, "-psmall", *user).submit(cluster)
 
             def first_start(job: int = job) -> list[float]:
                 return [e.at_sec for e in cluster.events("start") if e.array == job]

@@ -173,7 +173,9 @@ def test_job_that_slurm_could_start_is_not_put_off(cluster, reservation, wish):
         "main Nodes=ALL Default=YES PriorityTier=2 DefMemPerNode=100",
         "fat Nodes=n1 DefMemPerNode=8000",
     ]
-    slurm = start_cluster(cluster, nodes, partitions=parts)
+    # Later releases take --signal=R only with these.
+    preempting = "PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"
+    slurm = start_cluster(cluster, nodes, "", *preempting, partitions=parts)
     deploy(slurm, {"blast": ("cpu", "n2"), "none": ("cpu", "")})
     create = "create", "reservation", "Duration=600"
     if reservation:

@@ -85,18 +85,22 @@ static bool _take_time(lb_cursor_t *cursor, double *sec)
 	return true;
 }
 
+static bool _take_name(lb_cursor_t *cursor, char name[LB_NOTE_NAME_BYTES])
+{
+	return lb_take_word(cursor, name, LB_NOTE_NAME_BYTES) &&
+	       _is_plain(name);
+}
+
 static bool _take_left(lb_cursor_t *cursor, lb_move_note_t *note)
 {
 	return note->count < LB_MAX_MOVES &&
-	       lb_take_word(cursor, note->left[note->count++],
-			    LB_NOTE_NAME_BYTES);
+	       _take_name(cursor, note->left[note->count++]);
 }
 
 static bool _take(lb_cursor_t *cursor, lb_move_note_t *note)
 {
 	if (!lb_take(cursor, START) || !_take_left(cursor, note) ||
-	    !lb_take(cursor, " to ") ||
-	    !lb_take_word(cursor, note->to, sizeof(note->to)) ||
+	    !lb_take(cursor, " to ") || !_take_name(cursor, note->to) ||
 	    !lb_take(cursor, " at ") || !_take_time(cursor, &note->at_sec) ||
 	    !lb_take(cursor, ", ") || !lb_take_number(cursor, &note->busy) ||
 	    !lb_take(cursor, "% busy, gain ") ||

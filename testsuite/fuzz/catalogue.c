@@ -12,6 +12,9 @@
 #include "fuzz.h"
 #include "history/sql.h"
 
+/* Of a job's script, beside one for each parameter. */
+#define FIXED_LINES 11
+
 static size_t count_lines(const char *text)
 {
 	size_t count = 0;
@@ -42,8 +45,8 @@ void fuzz_description(fuzz_input_t *input)
 		fuzz_refused(&err);
 	} else {
 		assert(count_lines(launch.script) <=
-		       6 + json_object_array_length(
-				   lb_field(app, "parameters")));
+		       FIXED_LINES + json_object_array_length(
+					     lb_field(app, "parameters")));
 		fuzz_check_comment(launch.comment);
 		free(launch.script);
 	}

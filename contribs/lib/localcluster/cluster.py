@@ -88,6 +88,8 @@ class Cluster(Daemons):
         if changes:
             self.configure(**changes)
         self.scontrol("reconfigure")
+        # From 23.11 a new process takes over, and at first any signal ends it.
+        self.run("scontrol", "ping", check=False)
 
     def job(self, job: int | str) -> dict[str, str]:
         """The fields of `scontrol show job`, for 12 or "12_3". Of an array's

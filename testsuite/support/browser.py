@@ -31,7 +31,9 @@ class Browser:
         return "\n".join(self.texts(selector))
 
     def facts(self):
-        return dict(zip(self.texts("dt"), self.texts("dd"), strict=True))
+        """In one reading, as the page may be redrawn between two."""
+        texts = self.texts("dt, dd")
+        return dict(zip(texts[::2], texts[1::2], strict=True))
 
     def wait_for(self, condition, what, timeout_sec=90):
         deadline = time.monotonic() + timeout_sec

@@ -55,3 +55,20 @@ def output(slurm, job, index=None):
     """The words that a job or a task printed."""
     name = job if index is None else f"{job}_{index}"
     return (slurm.work_dir / f"slurm-{name}.out").read_text().split()
+
+
+def two_tiers(cluster, nodes, mode, *slurm_conf, low="", **fields):
+    """A cluster whose partition `high` preempts the default one, `low`."""
+    return cluster(
+        nodes=nodes,
+        slurm_conf=[
+            "PreemptType=preempt/partition_prio",
+            f"PreemptMode={mode}",
+            *slurm_conf,
+        ],
+        partitions=[
+            f"low Nodes=ALL PriorityTier=1 Default=YES {low}",
+            "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
+        ],
+        **fields,
+    )

@@ -14,7 +14,7 @@ from plan_support import (
     wait_for_note,
     waiting_array,
 )
-from stock_support import finish
+from stock_support import finish, two_tiers
 
 from localcluster import nodes_with_speeds
 from localcluster.spec import speed_lines
@@ -22,28 +22,12 @@ from localcluster.spec import speed_lines
 OFTEN = "SchedulerParameters=bf_interval=1,sched_interval=1"
 
 
-def preempting_cluster(cluster, *slurm_conf, nodes=SLOW_AND_FAST, low="", **fields):
-    return cluster(
-        nodes=nodes,
-        slurm_conf=[
-            "PreemptType=preempt/partition_prio",
-            "PreemptMode=CANCEL",
-            *slurm_conf,
-        ],
-        partitions=[
-            f"low Nodes=ALL PriorityTier=1 Default=YES {low}",
-            "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
-        ],
-        **fields,
-    )
-
-
 def passes(slurm):
     return int(re.search(r"Total cycles: +(\d+)", slurm.run("sdiag").stdout)[1])
 
 
 def test_plan_preempts_only_when_stock_would(cluster):
-    slurm = preempting_cluster(cluster)
+    slurm = two_tiers(cluster, SLOW_AND_FAST, "CANCEL")
     # Its hint says that n2 is about to be free, so the plan wants that node.
     bystander = submit_blocked(slurm, [200], "-w", "n2")
     started(slurm, bystander)
@@ -57,7 +41,7 @@ def test_plan_preempts_only_when_stock_would(cluster):
 
 
 def test_job_on_a_declined_node_is_not_preempted_for_it(cluster):
-    slurm = preempting_cluster(cluster, OFTEN)
+    slurm = two_tiers(cluster, SLOW_AND_FAST, "CANCEL", OFTEN)
     job = waiting_array(slurm, "-phigh")
     guest = submit_blocked(slurm, 1)
     assert nodes_of(started(slurm, guest)) == ["n1"]
@@ -72,10 +56,11 @@ def test_job_on_a_declined_node_is_not_preempted_for_it(cluster):
 
 def test_victims_grace_time_costs_no_second_job(cluster):
     """Slurm preempts again after KillWait and MessageTimeout."""
-    slurm = preempting_cluster(
+    slurm = two_tiers(
         cluster,
+        nodes_with_speeds([1, 20, 20]),
+        "CANCEL",
         *(OFTEN, "KillWait=1", "MessageTimeout=4"),
-        nodes=nodes_with_speeds([1, 20, 20]),
         low="GraceTime=600",
     )
     slurm.scontrol("create", "PartitionName=lowest", "Nodes=n1", "PriorityTier=0")
@@ -94,7 +79,7 @@ def test_victims_grace_time_costs_no_second_job(cluster):
 @pytest.mark.parametrize("load", ["", always_busy(n1=100)], ids=["slow", "closed"])
 def test_array_takes_the_node_that_it_preempted_for(cluster, load):
     speeds = f"LoadSources=calendar\n{speed_lines(SLOW_AND_FAST)}"
-    slurm = preempting_cluster(cluster, lbhoa_conf=speeds)
+    slurm = two_tiers(cluster, SLOW_AND_FAST, "CANCEL", lbhoa_conf=speeds)
     victim = submit_blocked(slurm, 1, "-wn1")
     # Its hint says that n2 is about to be free, so the plan wants that node.
     peer = submit_blocked(slurm, [200], "-phigh", "-wn2")

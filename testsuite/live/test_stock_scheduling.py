@@ -11,6 +11,7 @@ from stock_support import (
     finish,
     occupy,
     submit,
+    two_tiers,
     wait_for_state,
 )
 
@@ -35,18 +36,7 @@ def test_short_array_backfills_and_long_array_does_not(cluster):
 
 
 def preempting_cluster(cluster, mode):
-    return cluster(
-        nodes=nodes_with_speeds(SPEEDS),
-        slurm_conf=[
-            "PreemptType=preempt/partition_prio",
-            f"PreemptMode={mode}",
-            FREQUENT_PASSES,
-        ],
-        partitions=[
-            "low Nodes=ALL PriorityTier=1 Default=YES",
-            "high Nodes=ALL PriorityTier=2 PreemptMode=OFF",
-        ],
-    )
+    return two_tiers(cluster, nodes_with_speeds(SPEEDS), mode, FREQUENT_PASSES)
 
 
 def test_array_preempts_when_no_node_is_free(cluster):

@@ -8,7 +8,13 @@ from dockercluster import HOSTS, Cluster, engine
 
 pytest.register_assert_rewrite("docker_support")
 
-from docker_support import command, loaded, queue_is_empty, wait_for  # noqa: E402
+from docker_support import (  # noqa: E402
+    command,
+    loaded,
+    queue_is_empty,
+    speed_sources,
+    wait_for,
+)
 
 
 @pytest.fixture(scope="session")
@@ -25,8 +31,10 @@ def running():
 
 @pytest.fixture
 def slurm(running):
-    """The cluster, with no jobs or load. The test fails if a daemon dies."""
+    """The cluster, with no jobs, load or history. The test fails if a daemon dies."""
     before = running.failures()
+    running.run("login", "lbhoa", "history", "forget", "--all")
+    wait_for("the agents' own speeds", lambda: speed_sources(running) == {"agent"})
     wait_for("quiet nodes", lambda: not loaded(running))
     yield running
     running.run("login", "scancel", "--me")

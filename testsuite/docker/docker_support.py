@@ -51,3 +51,7 @@ def queue_is_empty(slurm):
 def loaded(slurm):
     """The nodes with more than light load that Slurm's jobs do not explain."""
     return {name for name, node in slurm.nodes().items() if node["class"] != "light"}
+
+
+def speed_sources(slurm):
+    return {node["speed"]["source"] for node in slurm.nodes().values()}

@@ -22,7 +22,6 @@ def test_lbhoa_nodes_on_login_shows_every_node(slurm):
 
 def test_measured_speeds_follow_the_quotas(slurm):
     seen = slurm.nodes()
-    assert {node["speed"]["source"] for node in seen.values()} == {"agent"}
     per_core = {n.name: seen[n.name]["speed"]["value"] / n.quota_cores for n in NODES}
     typical = statistics.median(per_core.values())
     assert per_core == pytest.approx(dict.fromkeys(per_core, typical), rel=0.1)

@@ -45,6 +45,12 @@ static void assert_only_slow(const lb_pace_t *paces, uint32_t node,
 	assert_near(paces[node].speed, world.speeds[node], share);
 }
 
+static double speed_for(uint64_t app, uint32_t node)
+{
+	return world.paces.nodes[node].speed *
+	       lb_affinity(&world.paces, app, node);
+}
+
 START_TEST(equal_nodes_stay_exactly_equal)
 {
 	begin(_i, 4 + 3 * _i, 1 + _i % 4);
@@ -126,6 +132,40 @@ START_TEST(runs_that_are_not_clean_say_nothing)
 		run->node_count = _i == 6 ? 2 : 1;
 	}
 	assert_nothing_learned();
+}
+END_TEST
+
+/* Those that happen to span a tick all show 1 s, on fast and slow nodes. */
+START_TEST(jobs_too_short_to_time_do_not_level_the_known_speeds)
+{
+	double work_sec = 0.3 + 0.1 * _i;
+	/* Single jobs, one array, or many small ones. */
+	uint32_t size = (uint32_t[]){1, 900, 6}[_i % 3];
+
+	begin(_i, 6, 2);
+	world.noise = _i % 2 ? 0.04 : 0.4;
+	for (uint32_t n = 0; n < 6; n++)
+		world.machines[n].speed = world.speeds[n] = 1 << n % 3;
+	for (uint32_t j = 0; j < 900; j++) {
+		world.last_id += j % size == 0;
+		world.now_sec += 3 + lb_random_share(&world.seed);
+		record(1, size == 1 ? LB_NO_TASK : j % size, j % 6,
+		       world.now_sec, work_sec);
+	}
+	learn();
+	for (uint32_t n = 0; n < 6; n++)
+		assert_near(speed_for(1, n), world.speeds[n], 0.2);
+}
+END_TEST
+
+START_TEST(tasks_with_nothing_to_do_do_not_silence_the_others)
+{
+	begin(_i, 5, 2);
+	world.speeds[1] = 0.4;
+	for (int k = 0; k < 300; k++)
+		work[k] = lb_random_share(&world.seed) < 0.3 ? 0.01 : 60;
+	run_array(1, work, 300);
+	assert_only_slow(learn(), 1, 0.15);
 }
 END_TEST
 
@@ -248,12 +288,6 @@ START_TEST(what_the_agent_has_noticed_is_not_counted_twice)
 }
 END_TEST
 
-static double speed_for(uint64_t app, uint32_t node)
-{
-	return world.paces.nodes[node].speed *
-	       lb_affinity(&world.paces, app, node);
-}
-
 START_TEST(each_application_has_its_own_speeds)
 {
 	begin(_i, 5, 2);
@@ -326,6 +360,12 @@ int main(void)
 		cases, long_tasks_planned_onto_fast_nodes_do_not_make_them_slow,
 		0, 3);
 	tcase_add_loop_test(cases, runs_that_are_not_clean_say_nothing, 0, 7);
+	tcase_add_loop_test(
+		cases, jobs_too_short_to_time_do_not_level_the_known_speeds, 0,
+		90);
+	tcase_add_loop_test(cases,
+			    tasks_with_nothing_to_do_do_not_silence_the_others,
+			    0, SEEDS);
 	tcase_add_loop_test(cases, speeds_and_work_are_fitted_together, 0,
 			    SEEDS);
 	tcase_add_loop_test(cases, the_admins_speeds_stand_and_set_the_scale, 0,

@@ -68,9 +68,13 @@ static void _seat(panel_t *panel, const lb_series_t *series)
 	}
 }
 
-/* Adds the variances of the speeds of those that it finds to *unsure. */
+/* Sums of variances, over the neighbours that are found. */
+typedef struct {
+	double speeds, rounding;
+} unsure_t;
+
 static uint32_t _look(const panel_t *panel, uint32_t from, int step,
-		      double *found, double *unsure)
+		      double *found, unsure_t *unsure)
 {
 	uint32_t node = _member(panel, from)->run->node, count = 0;
 
@@ -83,7 +87,8 @@ static uint32_t _look(const panel_t *panel, uint32_t from, int step,
 		if (other->run->node == node)
 			continue;
 		found[count++] = panel->trials->values[m];
-		*unsure += error * error;
+		unsure->speeds += error * error;
+		unsure->rounding += other->rounding;
 	}
 	return count;
 }
@@ -93,7 +98,8 @@ static stretch_t _stretch_at(const panel_t *panel, uint32_t first)
 	const lb_past_t *run = _member(panel, first)->run;
 	const double *values = panel->trials->values;
 	stretch_t stretch = {first, first + 1, 0, 0, 0};
-	double near[2 * NEIGHBOURS], gap, unsure = 0;
+	double near[2 * NEIGHBOURS], gap;
+	unsure_t unsure = {0, 0};
 	uint32_t before, after;
 
 	while (stretch.end < panel->count &&
@@ -114,7 +120,9 @@ static stretch_t _stretch_at(const panel_t *panel, uint32_t first)
 		gap = values[stretch.end - 1] - values[first];
 	stretch.neighbours = before + after;
 	stretch.work = lb_median(near, stretch.neighbours);
-	stretch.doubt = gap * gap + unsure / stretch.neighbours / 2;
+	stretch.doubt = gap * gap + (unsure.speeds / 2 +
+				     unsure.rounding / stretch.neighbours) /
+					    stretch.neighbours;
 	return stretch;
 }
 

@@ -10,6 +10,8 @@
 
 /* Partial runs of an array, such as of its failed tasks, are looked past. */
 #define RUNS_BACK 3
+/* Of like runs on a node, the share that may have taken just one second. */
+#define MOST_BRIEF 0.5
 
 static bool _is_task(const lb_past_t *run)
 {
@@ -53,6 +55,40 @@ static int _compare_trials(const void *left, const void *right)
 	if (a->submit_sec != b->submit_sec)
 		return LB_COMPARE(a->submit_sec, b->submit_sec);
 	return a->id != b->id ? LB_COMPARE(a->id, b->id) : LB_COMPARE(a, b);
+}
+
+static int _compare_places(const void *left, const void *right)
+{
+	const lb_past_t *a = ((const lb_trial_t *) left)->run;
+	const lb_past_t *b = ((const lb_trial_t *) right)->run;
+
+	return a->node != b->node ? LB_COMPARE(a->node, b->node)
+				  : _compare_kinds(a, b);
+}
+
+/*
+ * A job of under a second shows 0 s or 1 s, however fast its node. Many such
+ * would make all nodes look equal. The few longer ones among them go too, or
+ * the node would be judged by its longest.
+ */
+static void _drop_brief(lb_trials_t *trials)
+{
+	lb_trial_t *items = trials->items;
+	uint32_t kept = 0, brief = 0;
+
+	qsort(items, trials->count, sizeof(*items), _compare_places);
+	for (uint32_t first = 0, end = 1; first < trials->count; end++) {
+		brief += items[end - 1].run->elapsed_sec <= 1;
+		if (end < trials->count &&
+		    !_compare_places(&items[first], &items[end]))
+			continue;
+		if (brief <= MOST_BRIEF * (end - first))
+			while (first < end)
+				items[kept++] = items[first++];
+		first = end;
+		brief = 0;
+	}
+	trials->count = kept;
 }
 
 /* Returns whether at least half of the series has a twin in the other. */
@@ -115,6 +151,7 @@ int lb_trials_gather(lb_trials_t *trials, const lb_past_t *runs, size_t count)
 					     .rounding = lb_rounding_variance(
 						     lb_run_sec(run)),
 					     .twin = LB_NO_TRIAL};
+	_drop_brief(trials);
 	qsort(items, trials->count, sizeof(*items), _compare_trials);
 	for (uint32_t t = 0; t < trials->count; t++) {
 		if (!t || _compare_series(items[t - 1].run, items[t].run))

@@ -51,7 +51,9 @@ typedef struct {
 	double *values, *sample;
 } lb_trials_t;
 
-/* Takes the clean runs. Returns 0, or -1 without memory. Clear it either way.
+/*
+ * Takes the clean runs that are long enough to time. Returns 0, or -1 without
+ * memory. Clear it either way.
  */
 int lb_trials_gather(lb_trials_t *trials, const lb_past_t *runs, size_t count);
 void lb_trials_clear(lb_trials_t *trials);

@@ -8,10 +8,9 @@ from pathlib import Path
 _REPORT = "sanitizer"
 # Slurm's libraries keep no frame pointers, so its xmalloc() would hide who called it.
 _ADDRESS = "fast_unwind_on_malloc=0:malloc_context_size=6:allow_user_segv_handler=0"
+_THREAD = "ignore_noninstrumented_modules=1:die_after_fork=0:exitcode=0"
 # Slurm never joins its gang scheduler's thread.
-_THREAD = (
-    "ignore_noninstrumented_modules=1:die_after_fork=0:exitcode=0:report_thread_leaks=0"
-)
+_SLURMS_THREAD = re.compile(r"thread leak.* gs_init ", re.S)
 _FRAME = re.compile(r"^\s+#\d+ (?:0x\w+ in )?(.*)", re.M)
 _ALLOCATOR = re.compile(r"libclang_rt|libc\.so|__interceptor_|^(slurm_)?x\w+ |^_\w+ \(")
 _OURS = re.compile(r"\.\./\.\./src/")
@@ -60,6 +59,7 @@ def findings(logs: Path) -> list[str]:
             continue
         leaks = re.findall(r"^Direct leak .*?\n\n", text, re.M | re.S)
         races = re.findall(r"^WARNING: Thread.*?^SUMMARY.*?$", text, re.M | re.S)
+        races = [race for race in races if not _SLURMS_THREAD.search(race)]
         ours = [*filter(_is_our_leak, leaks), *filter(_OURS.search, races)]
         found += [f"{path.name}:\n{report}" for report in ours]
     return found

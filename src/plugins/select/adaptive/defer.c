@@ -68,12 +68,18 @@ static int _lease_part(void *element, void *arg)
 /* Each queued part of a heterogeneous job would close its partition. */
 static void _lease(job_record_t *job, lease_t lease)
 {
-	job_record_t *leader =
-		job->het_job_id ? find_job_record(job->het_job_id) : NULL;
+	uint32_t id = job->het_job_id;
+	job_record_t *part = id ? find_job_record(id) : NULL;
 
 	_lease_part(job, &lease);
-	if (leader && leader->het_job_list)
-		list_for_each(leader->het_job_list, _lease_part, &lease);
+	if (part && part->het_job_list) {
+		list_for_each(part->het_job_list, _lease_part, &lease);
+		return;
+	}
+	/* As the state is read, Slurm has yet to list the parts. */
+	for (; part && part->het_job_id == job->het_job_id;
+	     part = find_job_record(++id))
+		_lease_part(part, &lease);
 }
 
 static void _defer(job_record_t *job, time_t now)
@@ -108,18 +114,10 @@ static int _end_lease(void *element, void *arg)
 {
 	job_record_t *job = element;
 	const lease_t *lease = arg;
-	job_record_t *part;
 
-	if (!_may_defer(job, lease->now) ||
-	    job->details->begin_time <= lease->now || !lb_is_deferred(job))
-		return 0;
-	_lease(job, *lease);
-	/* As the state is read, Slurm has yet to list a job's parts. */
-	for (uint32_t id = job->het_job_id;
-	     id && (part = find_job_record(id)) &&
-	     part->het_job_id == job->het_job_id;
-	     id++)
-		_lease_part(part, arg);
+	if (_may_defer(job, lease->now) &&
+	    job->details->begin_time > lease->now && lb_is_deferred(job))
+		_lease(job, *lease);
 	return 0;
 }
 

@@ -75,49 +75,55 @@ static void _as_submitted(job_record_t *job)
 		MIN(details->pn_min_cpus, details->orig_pn_min_cpus);
 }
 
-/* With NULL for healthy, every node counts. */
-static bool _enough_in(const job_record_t *job, part_record_t *partition,
-		       bitstr_t *healthy, time_t now)
+static bool _enough(const job_record_t *job, bitstr_t *nodes)
 {
-	job_details_t details = *job->details;
-	job_record_t there = *job;
-	bitstr_t *nodes, *sample;
-	bool enough;
+	/* The test takes time for each node, and a few will do for most. */
+	bitstr_t *sample = bit_pick_cnt(nodes, SAMPLE_NODES);
+	bool enough =
+		(sample && _could_hold(job, sample)) || _could_hold(job, nodes);
+
+	FREE_NULL_BITMAP(sample);
+	return enough;
+}
+
+typedef struct {
+	const job_record_t *job;
+	bitstr_t *healthy;
+	time_t now;
+	bool enough_healthy, enough_at_all; /* in some partition */
+} question_t;
+
+static int _ask_partition(void *partition, void *arg)
+{
+	question_t *question = arg;
+	job_details_t details = *question->job->details;
+	job_record_t there = *question->job;
+	bitstr_t *possible, *healthy;
 
 	there.details = &details;
 	there.part_ptr = partition;
 	there.part_ptr_list = NULL;
-	if (job->part_ptr_list)
+	if (question->job->part_ptr_list)
 		_as_submitted(&there);
-	nodes = lb_possible_nodes(&there, now);
-	if (healthy)
-		bit_and(nodes, healthy);
-	/* The test takes time for each node, and a few will do for most. */
-	sample = bit_pick_cnt(nodes, SAMPLE_NODES);
-	enough = (sample && _could_hold(&there, sample)) ||
-		 _could_hold(&there, nodes);
-	FREE_NULL_BITMAP(sample);
-	FREE_NULL_BITMAP(nodes);
-	return enough;
-}
-
-static bool _enough(const job_record_t *job, bitstr_t *healthy, time_t now)
-{
-	part_record_t *partition;
-	void *each;
-
-	if (!job->part_ptr_list)
-		return _enough_in(job, job->part_ptr, healthy, now);
-	each = list_iterator_create(job->part_ptr_list);
-	do
-		partition = list_next(each);
-	while (partition && !_enough_in(job, partition, healthy, now));
-	list_iterator_destroy(each);
-	return partition;
+	possible = lb_possible_nodes(&there, question->now);
+	healthy = bit_copy(possible);
+	bit_and(healthy, question->healthy);
+	question->enough_healthy = _enough(&there, healthy);
+	if (!question->enough_healthy && !question->enough_at_all)
+		question->enough_at_all = _enough(&there, possible);
+	FREE_NULL_BITMAP(healthy);
+	FREE_NULL_BITMAP(possible);
+	return question->enough_healthy ? -1 : 0;
 }
 
 bool lb_too_few_possible(const job_record_t *job, bitstr_t *healthy, time_t now)
 {
+	question_t question = {job, healthy, now, false, false};
+
+	if (job->part_ptr_list)
+		list_for_each(job->part_ptr_list, _ask_partition, &question);
+	else
+		_ask_partition(job->part_ptr, &question);
 	/* If Slurm has too few anyway, its own reason stands. */
-	return !_enough(job, healthy, now) && _enough(job, NULL, now);
+	return !question.enough_healthy && question.enough_at_all;
 }

@@ -147,18 +147,26 @@ static bool _room_for_both(job_record_t *moving, job_record_t *other,
 	       ours.memory_mb + theirs.memory_mb <= state->unallocated_mb;
 }
 
-/* Whether the nodes that are to leave the offer may spare some job. */
-static bool _may_spare(const lb_test_t *test)
+/* Takes nodes out of the offer. Fails if only that would cause a preemption. */
+static bool _withhold(const lb_test_t *test, const node_record_t **nodes,
+		      uint32_t count)
 {
-	return test->mode == SELECT_MODE_RUN_NOW && test->preemptable &&
-	       (!lb_takes_one_node(test) || lb_fits_as_it_is(test));
+	bool could_spare = test->mode == SELECT_MODE_RUN_NOW &&
+			   test->preemptable &&
+			   (!lb_takes_one_node(test) || lb_fits_as_it_is(test));
+
+	for (uint32_t n = 0; n < count; n++)
+		if (nodes[n])
+			bit_clear(test->nodes, nodes[n]->index);
+	return !could_spare || lb_fits_as_it_is(test);
 }
 
 /* If the target has gone, the fastest node that it has not left will do. */
 static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		  const node_record_t *target)
 {
-	bool run_now = test->mode == SELECT_MODE_RUN_NOW, spared;
+	bool run_now = test->mode == SELECT_MODE_RUN_NOW;
+	const node_record_t *left[ARRAY_SIZE(note->left)];
 
 	if (target && run_now) {
 		lb_view_t view = lb_planned_view(test);
@@ -167,15 +175,9 @@ static int _place(const lb_test_t *test, const lb_move_note_t *note,
 		if (lb_steer_in_order(test, &view, &index, 1) == SLURM_SUCCESS)
 			return SLURM_SUCCESS;
 	}
-	spared = _may_spare(test);
-	for (uint32_t m = 0; m < note->count; m++) {
-		const node_record_t *left =
-			find_node_record2((char *) note->left[m]);
-
-		if (left)
-			bit_clear(test->nodes, left->index);
-	}
-	if (spared && !lb_fits_as_it_is(test))
+	for (uint32_t m = 0; m < note->count; m++)
+		left[m] = find_node_record2((char *) note->left[m]);
+	if (!_withhold(test, left, note->count))
 		return ESLURM_NODES_BUSY;
 	return lb_place(test, (lb_guidance_t){.fastest_first = run_now});
 }
@@ -186,7 +188,6 @@ bool lb_moving_test(const lb_test_t *test, int *rc)
 	const node_record_t *target;
 	job_record_t *moving;
 	lb_move_note_t note;
-	bool spared;
 
 	if (!settings || !lb_config_moves_jobs(settings->config))
 		return false;
@@ -207,8 +208,6 @@ bool lb_moving_test(const lb_test_t *test, int *rc)
 	if (!target || !bit_test(test->nodes, target->index) ||
 	    _room_for_both(moving, test->job, target))
 		return false;
-	spared = _may_spare(test);
-	bit_clear(test->nodes, target->index);
 	*rc = ESLURM_NODES_BUSY;
-	return spared && !lb_fits_as_it_is(test);
+	return !_withhold(test, &target, 1);
 }

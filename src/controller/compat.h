@@ -97,6 +97,29 @@ static inline bool lb_has_topology(const part_record_t *partition)
 #endif
 }
 
+/* Whether that topology also packs jobs on one node, to keep blocks whole. */
+static inline bool lb_topology_has_blocks(const part_record_t *partition)
+{
+#if LB_SLURM_FROM(25, 5)
+	return topology_g_whole_topo_enabled(partition->topology_idx);
+#else
+	(void) partition;
+	return !xstrcmp(slurm_conf.topology_plugin, "topology/block");
+#endif
+}
+
+/* SlurmctldParameters=max_powered_nodes, and the nodes that it counts. */
+#if LB_SLURM_FROM(24, 5)
+#pragma weak max_powered_nodes
+#pragma weak power_up_node_bitmap
+#define lb_most_powered_nodes()                                                \
+	(max_powered_nodes == NO_VAL ? INFINITE64 : max_powered_nodes)
+#define lb_powered_nodes() power_up_node_bitmap
+#else
+#define lb_most_powered_nodes() INFINITE64
+#define lb_powered_nodes() NULL
+#endif
+
 /* Needs the locks of REQUEST_JOB_REQUEUE. */
 static inline int lb_requeue(job_record_t *job)
 {

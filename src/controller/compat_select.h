@@ -130,6 +130,27 @@ typedef struct {
 #define LB_TEST_TAIL_ARGS(tail) (tail).exc_cores
 #endif
 
+/* From 24.11, backfill may ask about a later time, and is then told "now". */
+#if LB_SLURM_FROM(24, 11)
+#define lb_asks_about_later(tail, now)                                         \
+	((tail).will_run && (tail).will_run->start > (now))
+#else
+#define lb_asks_about_later(tail, now) false
+#endif
+
+/* In 26.05, a forecast for one node keeps what it took of such a resource. */
+static inline void lb_refill_hierarchical_resource(const job_record_t *job)
+{
+#if LB_SLURM_FROM(26, 5)
+	const hres_select_t *left = job->hres_select;
+
+	for (int i = 0; left && i < left->layers_cnt; i++)
+		left->avail_hres[i] = left->avail_hres_orig[i];
+#else
+	(void) job;
+#endif
+}
+
 #if LB_SLURM_FROM(23, 11)
 
 #define LB_EMPTY_TEST_TAIL ((lb_test_tail_t){.resv_exc = &(resv_exc_t){0}})

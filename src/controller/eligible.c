@@ -84,17 +84,25 @@ static int _apply_reservation(void *element, void *arg)
 	return 0;
 }
 
-/* The filter writes to the feature list, so it gets a copy. */
-static void _apply_constraints(const job_record_t *job, bitstr_t *nodes)
+/* Slurm writes to the feature list, so it gets a copy. */
+static void _apply_constraints(const job_record_t *job, bitstr_t *nodes,
+			       bool no_reboot)
 {
 	job_details_t details = *job->details;
 	job_record_t copy = *job;
+	bool has_choice;
+	int rc;
 
 	copy.details = &details;
 	details.features_use = details.features;
 	details.feature_list_use = details.feature_list =
 		feature_list_copy(details.feature_list);
-	if (job_req_node_filter(&copy, nodes, true) != SLURM_SUCCESS)
+	rc = job_req_node_filter(&copy, nodes, true);
+	if (rc == SLURM_SUCCESS && no_reboot && details.feature_list) {
+		find_feature_nodes(details.feature_list, true);
+		rc = valid_feature_counts(&copy, true, nodes, &has_choice);
+	}
+	if (rc != SLURM_SUCCESS)
 		bit_clear_all(nodes);
 	FREE_NULL_LIST(details.feature_list);
 }
@@ -108,8 +116,15 @@ static void _drop_unavailable(bitstr_t *nodes)
 			bit_clear(nodes, i);
 }
 
-static bitstr_t *_nodes(const job_record_t *job, time_t now, bool in_doubt)
+typedef enum {
+	READY,
+	ELIGIBLE,
+	POSSIBLE
+} reach_t;
+
+static bitstr_t *_nodes(const job_record_t *job, time_t now, reach_t reach)
 {
+	bool in_doubt = reach == POSSIBLE;
 	const job_details_t *details = job->details;
 	bitstr_t *nodes = bit_alloc(node_record_count);
 	reservation_walk_t walk = {job, nodes, now, in_doubt};
@@ -127,13 +142,18 @@ static bitstr_t *_nodes(const job_record_t *job, time_t now, bool in_doubt)
 		list_for_each(resv_list, _apply_reservation, &walk);
 	/* Slurm tries what a job prefers in place of its constraints. */
 	if (!in_doubt || !details->prefer)
-		_apply_constraints(job, nodes);
+		_apply_constraints(job, nodes, reach == READY);
 	return nodes;
 }
 
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now)
 {
-	return _nodes(job, now, false);
+	return _nodes(job, now, ELIGIBLE);
+}
+
+bitstr_t *lb_ready_nodes(const job_record_t *job, time_t now)
+{
+	return _nodes(job, now, READY);
 }
 
 bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now)
@@ -144,5 +164,5 @@ bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now)
 	/* A job may take more nodes than it names. */
 	details.req_nodes = NULL;
 	anywhere.details = &details;
-	return _nodes(&anywhere, now, true);
+	return _nodes(&anywhere, now, POSSIBLE);
 }

@@ -27,7 +27,7 @@ class Site:
     def __init__(self, cluster, nodes, conf=MOVES, passes=PROMPT_ONCE, **fields):
         self.slurm = slurm = cluster(nodes=nodes, **fields)
         auth = f"AuthInfo=socket={slurm.root}/munge.sock,cred_expire=5"
-        slurm.configure(slurm_conf=[auth, passes])
+        slurm.configure(slurm_conf=[*slurm.spec.slurm_conf, auth, passes])
         slurm.restart_controller()
         self.daemon = Lbhoad(slurm, f"LoadSources=agent,calendar\n{conf}").start()
         wait_for_nodes(slurm)

@@ -6,7 +6,9 @@ import time
 from collections import Counter
 from datetime import UTC, datetime
 
-from localcluster import Node
+import pytest
+
+from localcluster import Node, host
 
 SLEEP = "--wrap=sleep 3000"
 HELD = "held by load since"
@@ -15,6 +17,19 @@ PROMPT = "SchedulerParameters=batch_sched_delay=0,bf_interval=1"
 PROMPT_ONCE = (
     "SchedulerParameters=batch_sched_delay=0,bf_interval=600,sched_interval=600"
 )
+POWER_SAVING = (
+    "SuspendProgram=/bin/true",
+    "ResumeProgram=/bin/true",
+    "SuspendTime=3000",
+    "SuspendTimeout=1",
+    "ResumeTimeout=600",
+)
+
+
+def needs(year, month):
+    return pytest.mark.skipif(
+        host.slurm_version() < (year, month), reason=f"needs Slurm {year}.{month:02}"
+    )
 
 
 def equal_nodes(count, **common):
@@ -157,3 +172,15 @@ def epoch_sec(slurm, job, field):
     argv = ["env", "SLURM_TIME_FORMAT=%s", "squeue", "-h", "-tall", f"-j{job}"]
     text = slurm.run(*argv, f"-O{field}").stdout.strip()
     return int(text) if text.isdigit() else None
+
+
+def power_down(slurm, *nodes):
+    """On a cluster with POWER_SAVING."""
+    slurm.scontrol("update", f"nodename={','.join(nodes)}", "state=power_down")
+    for node in nodes:
+        slurm.stop_slurmd(node)
+    for node in nodes:
+        slurm.wait_for(
+            lambda n=node: "POWERED_DOWN" in slurm.scontrol("show", "node", n)
+        )
+        wait_for_belief(slurm, node, asleep=True)

@@ -1,21 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Placement respects the site's weights, topology and power saving."""
 
+import re
+import time
+
 from place_support import (
+    POWER_SAVING,
     SLEEP,
     always_busy,
     equal_nodes,
     held,
     lands_on,
     nodes_of,
+    power_down,
     set_conf,
     start,
     start_cluster,
     try_job,
     wait_for_belief,
 )
+from plan_support import started
 
-from localcluster import Node
+from localcluster import Node, host
+
+# Stock is shown the best ten nodes first.
+MORE_THAN_A_WINDOW = 12
 
 
 def test_untyped_jobs_keep_stocks_order(cluster):
@@ -63,13 +72,13 @@ def test_topology_and_switches_are_kept(cluster):
     """
     slurm = start_cluster(
         cluster,
-        equal_nodes(4),
+        equal_nodes(4, gres="gpu:2"),
         "NodeName=n2 Speed=2\nNodeName=n4 Speed=3\n",
         "TopologyPlugin=topology/tree",
         files={"topology.conf": topology},
     )
     assert lands_on(slurm, "--comment=type:cpu") == "n4"
-    for options in ["-N2"], ["-n2"], ["-N2", "--switches=1"]:
+    for options in ["-N2"], ["-n2"], ["-N2", "--switches=1"], ["--gpus=4"]:
         job = try_job(slurm, "--comment=type:cpu", *options)
         assert job["NodeList"] in ("n[1-2]", "n[3-4]")
         assert "placed by topology" in job["SystemComment"]
@@ -83,19 +92,50 @@ def test_powered_down_node_comes_last_and_is_woken(cluster):
         cluster,
         equal_nodes(3),
         "NodeName=n1 Speed=9\n" + always_busy(n3=100),
-        "SuspendProgram=/bin/true",
-        "ResumeProgram=/bin/true",
-        "SuspendTime=3000",
-        "SuspendTimeout=1",
-        "ResumeTimeout=600",
+        *POWER_SAVING,
     )
-    slurm.scontrol("update", "nodename=n1", "state=power_down")
-    slurm.stop_slurmd("n1")
-    slurm.wait_for(lambda: "POWERED_DOWN" in slurm.scontrol("show", "node", "n1"))
-    wait_for_belief(slurm, "n1", asleep=True)
+    power_down(slurm, "n1")
     assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n2"
     assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n1"
     slurm.wait_for(lambda: "POWERING_UP" in slurm.scontrol("show", "node", "n1"))
+
+
+def test_jobs_share_the_node_that_is_being_woken(cluster):
+    nodes = equal_nodes(MORE_THAN_A_WINDOW, cpus=4)
+    slurm = start_cluster(cluster, nodes, "", *POWER_SAVING)
+    power_down(slurm, *(node.name for node in nodes))
+    jobs = [start(slurm, "--comment=type:cpu") for _ in range(3)]
+    assert len({nodes_of(slurm, job) for job in jobs}) == 1
+
+
+def test_the_time_that_a_node_boots_is_not_a_tasks_work(cluster):
+    slurm = start_cluster(cluster, equal_nodes(2), "", *POWER_SAVING)
+    power_down(slurm, "n2")
+    array = slurm.submit_tasks([600] * 3, hints=[600, 599, 598])
+    slurm.wait_for(lambda: "n2" in slurm.run("squeue", "-htCF", "-o%N").stdout)
+    booted_sec = time.time() + 4
+    slurm.wait_for(lambda: time.time() > booted_sec)
+    slurm.spawn("n2", ["slurmd", "-D", "-b", "-N", "n2"], slurm.env)
+    started(slurm, array, 2)
+
+    def recorded_start_sec():
+        text = (slurm.root / "state/lbhoa.plans").read_text()
+        ran = re.search(r" n2,([\d.]+),\S+$", text, re.M)
+        return float(ran[1]) if ran else 0
+
+    slurm.wait_for(lambda: recorded_start_sec() > booted_sec - 1)
+
+
+def test_job_stays_within_a_flexible_reservation_while_that_has_room(cluster):
+    slurm = start_cluster(
+        cluster, equal_nodes(MORE_THAN_A_WINDOW), "NodeName=n1 Speed=0.5\n"
+    )
+    when = "starttime=now", "duration=60", f"users={host.user()}"
+    slurm.scontrol("create", "reservation=flex", "nodes=n1", "flags=flex", *when)
+    inside = "--reservation=flex"
+    assert lands_on(slurm, inside) == "n1"
+    assert nodes_of(slurm, start(slurm, inside, "--comment=type:cpu")) == "n1"
+    assert lands_on(slurm, inside, "--comment=type:cpu") != "n1"
 
 
 def test_dynamic_nodes_come_and_go(cluster):

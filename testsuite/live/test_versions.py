@@ -3,12 +3,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from move_support import MOVABLE, Site
 from place_support import (
     PROMPT_ONCE,
+    SLEEP,
     equal_nodes,
     lands_on,
+    needs,
+    nodes_of,
     start,
     start_cluster,
     try_job,
@@ -16,15 +18,9 @@ from place_support import (
     wait_for_nodes,
 )
 
-from localcluster import Node, host
+from localcluster import Node
 
 FIRST_AND_SPARE = [Node("n1", cpus=2), Node("n2", cpus=2, weight=2)]
-
-
-def needs(year, month):
-    return pytest.mark.skipif(
-        host.slurm_version() < (year, month), reason=f"needs Slurm {year}.{month:02}"
-    )
 
 
 @needs(23, 11)
@@ -120,3 +116,39 @@ def test_memory_that_a_running_job_gives_up_counts_as_free(cluster):
     slurm.scontrol("update", f"JobId={large}", "MinMemoryNode=100")
     slurm.wait_for(lambda: "mem=100M" in slurm.job(large)["AllocTRES"])
     assert lands_on(slurm, *typed) == "n1"
+
+
+@needs(23, 11)
+def test_jobs_on_one_node_leave_blocks_whole(cluster):
+    blocks = "BlockName=a Nodes=n[1-2]\nBlockName=b Nodes=n[3-4]\nBlockSizes=2\n"
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(4),
+        "NodeName=n[1-2] Speed=2\n",
+        "TopologyPlugin=topology/block",
+        files={"topology.conf": blocks},
+    )
+    start(slurm, "-wn3")
+    assert lands_on(slurm) == lands_on(slurm, "--comment=type:cpu") == "n4"
+
+
+@needs(26, 5)
+def test_job_with_most_of_a_hierarchical_resource_is_backfilled(cluster):
+    resources = """
+- resource: power
+  mode: MODE_3
+  layers:
+    - {nodes: ["n[1-3]"], count: 100}
+"""
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(3),
+        "NodeName=n3 Speed=2\n",
+        passes="SchedulerParameters=batch_sched_delay=0,bf_interval=1,bf_licenses",
+        files={"resources.yaml": resources},
+    )
+    start(slurm, "-wn1", "--time=60")
+    head = slurm.sbatch("-N3", SLEEP)
+    slurm.wait_for(lambda: slurm.job(head)["Reason"] == "Resources")
+    short = "-N1", "--time=1", "--licenses=power:60", "--comment=type:cpu"
+    assert nodes_of(slurm, start(slurm, *short)) == "n3"

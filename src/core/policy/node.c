@@ -6,8 +6,9 @@
 
 /* Above the 32 bits of a node's weight, from the least reason to pass it by. */
 #define TIER_CROWDED ((uint64_t) 1 << 32)
-#define TIER_ASLEEP ((uint64_t) 1 << 33)
-#define TIER_NET_HEAVY ((uint64_t) 1 << 34)
+#define TIER_WAKING ((uint64_t) 1 << 33)
+#define TIER_ASLEEP ((uint64_t) 1 << 34)
+#define TIER_NET_HEAVY ((uint64_t) 1 << 35)
 
 static bool _same_sample(const lb_sample_t *a, const lb_sample_t *b)
 {
@@ -175,7 +176,7 @@ static uint64_t _tier(const lb_node_state_t *node, const lb_query_t *query)
 	if (node->job_count > policy->skip_above_jobs)
 		tier |= TIER_CROWDED;
 	if (node->asleep)
-		tier |= TIER_ASLEEP;
+		tier |= node->job_count ? TIER_WAKING : TIER_ASLEEP;
 	if (query->heuristic == LB_HEURISTIC_NET &&
 	    lb_classify(&policy->net, node->figures[LB_NET_USED].value) ==
 		    LB_HEAVY)

@@ -138,7 +138,7 @@ bitstr_t *lb_open_targets(job_record_t *job)
 {
 	walk_t walk = {.job = job, .now = time(NULL)};
 
-	walk.nodes = lb_eligible_nodes(job, walk.now);
+	walk.nodes = lb_ready_nodes(job, walk.now);
 	bit_and(walk.nodes, avail_node_bitmap);
 	bit_and_not(walk.nodes, cg_node_bitmap);
 	if (job->part_ptr->node_bitmap &&

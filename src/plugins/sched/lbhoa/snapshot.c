@@ -55,7 +55,7 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 			job, walk->snapshot->settings->config);
 	array->refused_sec = notice ? notice->refused_sec : NAN;
 	array->demand = lb_demand_of(job, &walk->kinds);
-	array->nodes = lb_eligible_nodes(job, walk->snapshot->wall_time);
+	array->nodes = lb_ready_nodes(job, walk->snapshot->wall_time);
 	if (walk->board)
 		walk->board->drop_closed(job, &array->demand, array->nodes);
 	array->why_not_lanes = lb_why_not_lanes(job);

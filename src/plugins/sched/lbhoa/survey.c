@@ -28,8 +28,8 @@ static bool _waits_for_more_than_nodes(const job_record_t *job)
 static bool _could_start(const job_record_t *job, time_t now)
 {
 	return IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) &&
-	       job->priority && job->details && job->part_ptr &&
-	       job->details->begin_time <= now &&
+	       !IS_JOB_REVOKED(job) && job->priority && job->details &&
+	       job->part_ptr && job->details->begin_time <= now &&
 	       !_waits_for_more_than_nodes(job);
 }
 

@@ -5,6 +5,8 @@
 #include "core/hints/hints.h"
 #include "core/learn/remarks.h"
 
+#define LEAST_BOOT_SEC 2
+
 static int _compare_ids(const void *left, const void *right)
 {
 	uint32_t a = *(const uint32_t *) left, b = *(const uint32_t *) right;
@@ -92,6 +94,10 @@ static void _apply_record(const lb_tracker_t *tracker, lb_tracked_t *tracked,
 	if (seen->state == LB_TASK_RUNNING && task->state != LB_TASK_RUNNING)
 		task->state = LB_TASK_AWAY; /* it may be running once more */
 	_start(tracker, tracked, task, snapshot, seen->node, seen->start_sec);
+	/* Slurm starts a job's clock again once its node has booted. */
+	if (task->state == LB_TASK_RUNNING &&
+	    seen->start_sec > task->start_sec + LEAST_BOOT_SEC)
+		task->start_sec = seen->start_sec;
 	if (seen->state != LB_TASK_RUNNING)
 		lb_array_end(task, seen->state == LB_TASK_COMPLETED,
 			     seen->end_sec);

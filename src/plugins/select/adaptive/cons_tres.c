@@ -45,6 +45,7 @@ int lb_cons_tres_test(const lb_test_t *test)
 	    (bit_ffs(test->nodes) < 0 ||
 	     (required && !bit_super_set(required, test->nodes))))
 		return ESLURM_NODES_BUSY;
+	lb_refill_hierarchical_resource(test->job);
 	return lb_cons_tres.job_test(
 		test->job, test->nodes, test->min_nodes, test->max_nodes,
 		test->req_nodes, test->mode, test->preemptable, test->preempted,

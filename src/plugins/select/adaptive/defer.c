@@ -41,12 +41,14 @@ static bool _misses_deadline(const job_record_t *job, time_t now)
 
 /*
  * A job with no begin time waits for another, and a later one is its user's.
- * Slurm has yet to set that of a requeued job that is completing.
+ * Slurm has yet to set that of a requeued job that is completing. A revoked
+ * one runs on another cluster of the federation.
  */
 static bool _may_defer(const job_record_t *job, time_t now)
 {
 	return IS_JOB_PENDING(job) && !IS_JOB_COMPLETING(job) &&
-	       job->part_ptr && job->details && job->details->begin_time &&
+	       !IS_JOB_REVOKED(job) && job->part_ptr && job->details &&
+	       job->details->begin_time &&
 	       job->details->begin_time <= now + LEASE_SEC &&
 	       !_misses_deadline(job, now);
 }

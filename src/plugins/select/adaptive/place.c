@@ -94,6 +94,20 @@ static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 	return found;
 }
 
+/* No node is rebooted, or taken outside a reservation, just for its rank. */
+static bool _try_favoured_first(const lb_test_t *test, lb_decision_t *decision)
+{
+	lb_test_t favoured = *test;
+	bool found;
+
+	favoured.nodes = lb_steer_favoured(test);
+	found = favoured.nodes && _try_past_slow_nodes(&favoured, decision);
+	if (found)
+		bit_copybits(test->nodes, favoured.nodes);
+	FREE_NULL_BITMAP(favoured.nodes);
+	return found || _try_past_slow_nodes(test, decision);
+}
+
 typedef struct {
 	const lb_test_t *test;
 	lb_decision_t *decision;
@@ -115,7 +129,7 @@ static lb_room_t _attempt(void *context, const lb_query_t *query)
 			       ? LB_ROOM_FOUND
 			       : LB_ROOM_NONE;
 	}
-	if (_try_past_slow_nodes(search->test, search->decision))
+	if (_try_favoured_first(search->test, search->decision))
 		return LB_ROOM_FOUND;
 	if (view->kept_off == LB_NO_NODE)
 		return LB_ROOM_NONE;
@@ -202,7 +216,8 @@ static bool _starts_later(const lb_test_t *test, lb_decision_t *decision,
 		return false;
 	offer = bit_copy(test->nodes);
 	*rc = lb_cons_tres_test(test);
-	later = *rc != SLURM_SUCCESS || test->job->start_time > time(NULL);
+	later = *rc != SLURM_SUCCESS || test->job->start_time > time(NULL) ||
+		lb_asks_about_later(test->tail, time(NULL));
 	if (later)
 		lb_explain_wait(test->job, decision);
 	else

@@ -71,19 +71,35 @@ lb_query_t lb_query_of(const lb_test_t *test, const lb_config_t *config)
 			    .seed = (uint64_t) (now_sec * 1e6) << 20};
 }
 
+/* As with --gpus=8, which any number of nodes may give. */
+static int _may_be_spread(void *gres, void *key)
+{
+	const gres_job_state_t *request = ((gres_state_t *) gres)->gres_data;
+
+	(void) key;
+	return request->gres_per_job > 1;
+}
+
 bool lb_takes_one_node(const lb_test_t *test)
 {
-	return test->max_nodes == 1 ||
-	       (test->req_nodes <= 1 && test->job->details->num_tasks <= 1);
+	const job_record_t *job = test->job;
+
+	if (test->max_nodes == 1)
+		return true;
+	if (test->req_nodes > 1 || job->details->num_tasks > 1)
+		return false;
+	return job->details->num_tasks || !job->gres_list_req ||
+	       !list_find_first(job->gres_list_req, _may_be_spread, NULL);
 }
 
 bool lb_follows_topology(const lb_test_t *test)
 {
 	const job_record_t *job = test->job;
 
-	return !lb_takes_one_node(test) &&
-	       (job->req_switch || job->details->contiguous ||
-		lb_has_topology(job->part_ptr));
+	if (lb_takes_one_node(test))
+		return lb_topology_has_blocks(job->part_ptr);
+	return job->req_switch || job->details->contiguous ||
+	       lb_has_topology(job->part_ptr);
 }
 
 uint32_t lb_cpus_per_core(const node_record_t *node)

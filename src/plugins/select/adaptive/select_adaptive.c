@@ -11,7 +11,7 @@
 #include "plugins/select/adaptive/apps.h"
 #include "plugins/select/adaptive/defer.h"
 #include "plugins/select/adaptive/explain.h"
-#include "plugins/select/adaptive/gate.h"
+#include "plugins/select/adaptive/limited.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/notices.h"
 #include "plugins/select/adaptive/place.h"
@@ -70,7 +70,7 @@ static int _test_confined(const lb_test_t *test)
 	if ((uint32_t) bit_set_count(test->nodes) >= test->min_nodes &&
 	    (!details->req_node_bitmap ||
 	     bit_super_set(details->req_node_bitmap, test->nodes)))
-		rc = lb_gate_test(test);
+		rc = lb_limited_test(test);
 	if (rc != SLURM_SUCCESS)
 		lb_defer_doubt();
 	return rc;
@@ -109,7 +109,7 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 	}
 	lb_explain_forget();
 	rc = lb_apps_confine(job, nodes) ? _test_confined(&test)
-					 : lb_gate_test(&test);
+					 : lb_limited_test(&test);
 	return rc == SLURM_SUCCESS ? rc : lb_cause_of_refusal(job, rc);
 }
 

@@ -108,17 +108,18 @@ static inline bool lb_topology_has_blocks(const part_record_t *partition)
 #endif
 }
 
-/* SlurmctldParameters=max_powered_nodes, and the nodes that it counts. */
+/* Whether Slurm keeps other users, or other MCS labels, off the job's nodes. */
+static inline bool lb_closes_its_nodes(job_record_t *job)
+{
 #if LB_SLURM_FROM(24, 5)
-#pragma weak max_powered_nodes
-#pragma weak power_up_node_bitmap
-#define lb_most_powered_nodes()                                                \
-	(max_powered_nodes == NO_VAL ? INFINITE64 : max_powered_nodes)
-#define lb_powered_nodes() power_up_node_bitmap
+	bool by_user = job->details->whole_node & WHOLE_NODE_USER;
 #else
-#define lb_most_powered_nodes() INFINITE64
-#define lb_powered_nodes() NULL
+	bool by_user = job->details->whole_node == WHOLE_NODE_USER;
 #endif
+
+	return by_user || (job->part_ptr->flags & PART_FLAG_EXCLUSIVE_USER) ||
+	       (job->mcs_label && slurm_mcs_get_select(job) == 1);
+}
 
 /* Needs the locks of REQUEST_JOB_REQUEUE. */
 static inline int lb_requeue(job_record_t *job)

@@ -29,12 +29,17 @@ static int _add_partition(void *element, void *nodes)
 	return 0;
 }
 
+typedef enum {
+	READY,
+	ELIGIBLE,
+	POSSIBLE /* a node counts even if it is not sure to be usable */
+} reach_t;
+
 typedef struct {
 	const job_record_t *job;
 	bitstr_t *nodes;
 	time_t now;
-	bool in_doubt; /* whether a node counts if it is not sure to be usable
-			*/
+	reach_t reach;
 } reservation_walk_t;
 
 /* With --signal=R, a job may run there until the reservation needs the node. */
@@ -53,12 +58,23 @@ static bool _keeps_out(const slurmctld_resv_t *resv,
 	if (!(resv->ctld_flags & RESV_CTLD_FULL_NODE))
 		return false;
 	/* Backfill may shorten the job, or book the nodes for afterwards. */
-	if (walk->in_doubt)
+	if (walk->reach == POSSIBLE)
 		return !floats && !(resv->flags & RESERVE_FLAG_MAGNETIC) &&
 		       !_gives_way(walk->job, resv) && start <= walk->now &&
 		       resv->end_time > walk->now + BOOKING_SEC;
 	return difftime(start, walk->now) < lb_time_limit_sec(walk->job) &&
 	       (resv->end_time > walk->now || floats);
+}
+
+/* Under FLEX, Slurm takes other nodes only when the reserved ones are full. */
+static bool _keeps_in(const slurmctld_resv_t *resv,
+		      const reservation_walk_t *walk)
+{
+	if (resv->flags & RESERVE_FLAG_ANY_NODES)
+		return false;
+	return !(resv->flags & RESERVE_FLAG_FLEX) ||
+	       (walk->reach == READY &&
+		bit_overlap_any(walk->nodes, resv->node_bitmap));
 }
 
 /* job_test_resv() would be exact, but it can hold the job and log it. */
@@ -73,9 +89,8 @@ static int _apply_reservation(void *element, void *arg)
 	if (job->resv_name) {
 		/* Of several, that is only the last that Slurm tried. */
 		if (resv == job->resv_ptr &&
-		    !(walk->in_doubt && job->resv_list) &&
-		    !(resv->flags &
-		      (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES)))
+		    !(walk->reach == POSSIBLE && job->resv_list) &&
+		    _keeps_in(resv, walk))
 			bit_and(walk->nodes, resv->node_bitmap);
 		return 0;
 	}
@@ -116,18 +131,11 @@ static void _drop_unavailable(bitstr_t *nodes)
 			bit_clear(nodes, i);
 }
 
-typedef enum {
-	READY,
-	ELIGIBLE,
-	POSSIBLE
-} reach_t;
-
 static bitstr_t *_nodes(const job_record_t *job, time_t now, reach_t reach)
 {
-	bool in_doubt = reach == POSSIBLE;
 	const job_details_t *details = job->details;
 	bitstr_t *nodes = bit_alloc(node_record_count);
-	reservation_walk_t walk = {job, nodes, now, in_doubt};
+	reservation_walk_t walk = {job, nodes, now, reach};
 
 	if (job->part_ptr_list)
 		list_for_each(job->part_ptr_list, _add_partition, nodes);
@@ -141,7 +149,7 @@ static bitstr_t *_nodes(const job_record_t *job, time_t now, reach_t reach)
 	if (resv_list)
 		list_for_each(resv_list, _apply_reservation, &walk);
 	/* Slurm tries what a job prefers in place of its constraints. */
-	if (!in_doubt || !details->prefer)
+	if (reach != POSSIBLE || !details->prefer)
 		_apply_constraints(job, nodes, reach == READY);
 	return nodes;
 }

@@ -15,7 +15,10 @@ bool lb_node_settles(const node_record_t *node);
 /* The nodes that a pending job may use, busy or not. The caller frees them. */
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
 
-/* The same, without those that must reboot to get the job's features. */
+/*
+ * The same, without those that must reboot to get the job's features, or lie
+ * outside its FLEX reservation.
+ */
 bitstr_t *lb_ready_nodes(const job_record_t *job, time_t now);
 
 /* The same, but with every node that Slurm might give it in the next minutes.

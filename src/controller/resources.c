@@ -168,7 +168,7 @@ lb_resources_t lb_use_of(const job_record_t *job, uint32_t offset,
 	return lb_task_use(host, &demand);
 }
 
-const char *lb_why_not_lanes(const job_record_t *job)
+const char *lb_why_not_lanes(job_record_t *job)
 {
 	const job_details_t *details = job->details;
 	uint16_t max_share = job->part_ptr->max_share;
@@ -181,5 +181,8 @@ const char *lb_why_not_lanes(const job_record_t *job)
 	if ((max_share & ~SHARED_FORCE) > 1 &&
 	    ((max_share & SHARED_FORCE) || details->share_res == 1))
 		return "its CPUs are oversubscribed";
+	if (lb_closes_its_nodes(job) && !lb_wants_whole_node(details) &&
+	    max_share)
+		return "each task closes its node to others";
 	return NULL;
 }

@@ -34,6 +34,6 @@ lb_resources_t lb_use_of(const job_record_t *job, uint32_t offset,
 			 const lb_host_t *host, const lb_gres_kinds_t *kinds);
 
 /* Why a pending job does not fit the model of lanes, or NULL if it does. */
-const char *lb_why_not_lanes(const job_record_t *job);
+const char *lb_why_not_lanes(job_record_t *job);
 
 #endif

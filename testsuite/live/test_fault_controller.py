@@ -56,8 +56,8 @@ def test_fault_killed_controller_repeats_no_saved_start(cluster):
 
 @pytest.mark.parametrize("stock", [False, True], ids=["ours", "stock"])
 def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
-    # Slurm's first pass then comes after 6 s: a slow host has time for the aborts.
-    delay = "SchedulerParameters=batch_sched_delay=6,sched_interval=6"
+    # Slurm's first pass then comes after 8 s: a slow host has time for the aborts.
+    delay = "SchedulerParameters=batch_sched_delay=8,sched_interval=8"
     slurm = cluster(nodes=NODES, slurm_conf=[delay], stock=stock)
     work = Workload(slurm)
     # Until the restart, which reopens it.
@@ -73,6 +73,10 @@ def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
     # With the earlier file back, the kill has come just before a save.
     slurm.kill_controller()
     state.write_bytes(before)
+    # As lbhoad leaves it. News of it must not bring the first pass forward.
+    state.with_name("lbhoa.apps").write_text(
+        "lbhoa apps format 1 nodes=0 apps=0\nend\n"
+    )
     seen = len(slurm.log())
     slurm.start_controller()
     slurm.wait_for(lambda: "sched: Allocate" in slurm.log()[seen:], what="a start")

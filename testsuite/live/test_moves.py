@@ -86,17 +86,23 @@ def test_target_is_kept_through_a_restart_and_there_is_no_way_back(cluster):
     assert output.endswith("run on n2\n")
 
 
-def test_no_job_is_preempted_for_a_kept_or_left_node(cluster):
+def preempting_site(cluster, nodes):
+    """Its default partition preempts `low`."""
     parts = [
         "main Nodes=ALL Default=YES PriorityTier=2 PreemptMode=OFF",
         "low Nodes=ALL PriorityTier=1",
     ]
-    site = Site(cluster, weighted({}, {}, {}, {}), partitions=parts)
+    site = Site(cluster, nodes, partitions=parts)
     slurm = site.slurm
     preempting = ["PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"]
     slurm.configure(slurm_conf=[*slurm.spec.slurm_conf, *preempting])
     slurm.restart_controller()
     wait_for_nodes(slurm)
+    return site, slurm
+
+
+def test_no_job_is_preempted_for_a_kept_or_left_node(cluster):
+    site, slurm = preempting_site(cluster, weighted({}, {}, {}, {}))
     job = site.start(MOVABLE)
     guest = site.start("-plow", "-wn[3-4]", on="n[3-4]")
     site.load(n1=100)
@@ -111,6 +117,18 @@ def test_no_job_is_preempted_for_a_kept_or_left_node(cluster):
     slurm.scontrol("update", "NodeName=n2", "State=DRAIN", "Reason=test")
     slurm.wait_for(lambda: slurm.job(job)["Reason"] not in ("BeginTime", "None"))
     assert slurm.job(guest)["JobState"] == "RUNNING"
+
+
+def test_kept_node_delays_no_preemption_for_a_job_that_could_not_use_it(cluster):
+    gpu = {"gres": "gpu:1"}
+    site, slurm = preempting_site(cluster, weighted({}, {}, gpu, gpu))
+    job = site.start(MOVABLE)
+    guest = site.start("-plow", "-wn[3-4]", on="n[3-4]")
+    site.load(n1=100)
+    site.logged(f"moving JobId={job} from n1 (100% busy) to n2")
+    site.submit("--gpus=2")
+    slurm.wait_for(lambda: slurm.job(guest)["JobState"] != "RUNNING")
+    assert slurm.job(job)["JobState"] != "RUNNING"
 
 
 def test_target_has_all_that_the_job_asks_for(cluster):

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Ranks, plans and caps cost no job its start under a limit on the number of nodes."""
+"""Ranks, plans and caps cost no job its start under a limit on what it is given."""
 
 import pytest
+from move_support import MOVABLE, Site
 from place_support import (
     POWER_SAVING,
     SLEEP,
     always_busy,
     equal_nodes,
     held,
+    lands_on,
     needs,
     nodes_of,
     power_down,
@@ -17,17 +19,14 @@ from place_support import (
     start_cluster,
 )
 
-from localcluster import host
+from localcluster import Node, host
 
 SPEEDS = "NodeName=n3 Speed=2\n"
+ENFORCE = "AccountingStorageEnforce=associations,limits,qos"
 TYPED = "--comment=type:parallel"
 
 
-def limited_cluster(cluster, conf, qos, account):
-    enforce = "AccountingStorageEnforce=associations,limits,qos"
-    slurm = start_cluster(
-        cluster, equal_nodes(3, cpus=4), conf, enforce, accounting=True
-    )
+def set_limits(slurm, qos, account=()):
     slurm.sacctmgr("add", "qos", "capped", *qos)
     slurm.sacctmgr("add", "account", "lab", *account)
     user = host.user(), "account=lab", "qos=capped", "defaultqos=capped"
@@ -35,6 +34,12 @@ def limited_cluster(cluster, conf, qos, account):
     slurm.wait_for(
         lambda: not slurm.run("srun", "-Alab", "true", check=False).returncode
     )
+
+
+def limited_cluster(cluster, conf, qos, account):
+    nodes = equal_nodes(3, cpus=4)
+    slurm = start_cluster(cluster, nodes, conf, ENFORCE, accounting=True)
+    set_limits(slurm, qos, account)
     return slurm
 
 
@@ -45,8 +50,9 @@ def limited_cluster(cluster, conf, qos, account):
         (["MaxTRESPerAccount=node=1"], []),
         (["GrpTRES=node=1"], []),
         ([], ["GrpTRES=node=1"]),
+        (["LimitFactor=0.5"], ["GrpTRES=node=2"]),
     ],
-    ids=["user", "account", "qos", "association"],
+    ids=["user", "account", "qos", "association", "factor"],
 )
 def test_jobs_fill_the_one_node_that_a_limit_allows(cluster, qos, account):
     slurm = limited_cluster(cluster, SPEEDS, qos, account)
@@ -68,6 +74,47 @@ def test_ranks_count_below_a_limit_and_load_holds_a_job_at_it(cluster):
     assert nodes_of(slurm, start(slurm, "-Alab", TYPED)) == "n3"
     set_conf(slurm, always_busy(n1=100, n3=100) + "MaxLoadDelay=0:05\n")
     assert nodes_of(slurm, held(slurm, "-Alab")) in ("n1", "n3")
+
+
+@pytest.mark.parametrize(
+    ("limit", "option", "node"),
+    [
+        ("MaxTRESPerUser=cpu=4", "--exclusive", "n2"),
+        ("GrpTRES=mem=2000", "--mem=0", "n2"),
+        ("MaxTRESPerJob=billing=4", "--exclusive", "n2"),
+        # Its size does not tell that n2 has too many.
+        ("MaxTRESPerJob=gres/gpu=1", "--exclusive", "n1"),
+    ],
+    ids=["cpus", "memory", "billing", "gres"],
+)
+def test_job_takes_no_node_that_is_too_large_for_a_limit(cluster, limit, option, node):
+    nodes = [
+        Node("n1", cpus=2, gres="gpu:1"),
+        Node("n2", cpus=2, gres="gpu:2", weight=2),
+        Node("n3", cpus=8, memory_mb=8000, gres="gpu:2", weight=3),
+    ]
+    speeds = "NodeName=n2 Speed=2\nNodeName=n3 Speed=4\n"
+    conf = ENFORCE, "AccountingStorageTRES=gres/gpu"
+    slurm = start_cluster(cluster, nodes, speeds, *conf, accounting=True)
+    set_limits(slurm, [limit])
+    assert lands_on(slurm, "-Alab", TYPED) == "n3"
+    assert lands_on(slurm, "-Alab", TYPED, option) == node
+    array = slurm.submit_tasks([1, 1], "-Alab", option, "--comment=work:0=1,1=1")
+    slurm.wait_for_jobs(array)
+    assert len(slurm.runs(array)) == 2
+
+
+def test_job_is_not_moved_to_a_node_that_a_limit_would_refuse(cluster):
+    nodes = [Node(f"n{i}", cpus=2, weight=i) for i in (1, 2)]
+    site = Site(cluster, nodes, slurm_conf=[ENFORCE], accounting=True)
+    set_limits(site.slurm, ["MaxTRESPerUser=node=1"])
+    site.start("-Alab")
+    job = site.start("-Alab", MOVABLE)
+    site.load(n1=100)
+    site.stays(job, "a limit could keep it from starting again")
+    site.slurm.sacctmgr("modify", "qos", "capped", "set", "MaxTRESPerUser=node=2")
+    site.slurm.wait_for(lambda: site.restarts(job) == 1)
+    assert nodes_of(site.slurm, job) == "n2"
 
 
 @needs(24, 5)

@@ -11,6 +11,7 @@ from place_support import (
     equal_nodes,
     held,
     lands_on,
+    needs,
     nodes_of,
     power_down,
     set_conf,
@@ -134,8 +135,11 @@ def test_job_stays_within_a_flexible_reservation_while_that_has_room(cluster):
     slurm.scontrol("create", "reservation=flex", "nodes=n1", "flags=flex", *when)
     inside = "--reservation=flex"
     assert lands_on(slurm, inside) == "n1"
+    planned = inside, "--array=0", "--comment=work:0=9"
+    assert lands_on(slurm, *planned) == "n1"
     assert nodes_of(slurm, start(slurm, inside, "--comment=type:cpu")) == "n1"
     assert lands_on(slurm, inside, "--comment=type:cpu") != "n1"
+    assert lands_on(slurm, *planned) != "n1"
 
 
 def test_dynamic_nodes_come_and_go(cluster):
@@ -155,6 +159,25 @@ def test_dynamic_nodes_come_and_go(cluster):
     slurm.scontrol("delete", "nodename=extra")
     slurm.run("scancel", first)
     assert nodes_of(slurm, second) == "n1"
+
+
+@needs(23, 11)
+def test_nodes_made_by_a_command_that_then_fails_do_no_harm(cluster):
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(2),
+        "NodeName=n2 Speed=2\n",
+        "MaxNodeCount=4",
+        "TreeWidth=65533",
+        select="select/adaptive_cons_tres",
+    )
+    words = "scontrol create nodename=x[1-3] cpus=2 state=cloud"
+    assert slurm.run(*words.split(), check=False).returncode
+    assert nodes_of(slurm, start(slurm, "--comment=type:cpu")) == "n2"
+    wait_for_belief(slurm, "n2", held_cpus=1)
+    array = slurm.submit_tasks([1, 1], "--comment=work:0=1,1=1")
+    slurm.wait_for_jobs(array)
+    assert len(slurm.runs(array)) == 2
 
 
 def test_builtin_scheduler_gets_stocks_forecast(cluster):

@@ -54,17 +54,23 @@ def test_job_on_a_declined_node_is_not_preempted_for_it(cluster):
     finish(slurm, job, [0, 1, 2])
 
 
-def test_victims_grace_time_costs_no_second_job(cluster):
+@pytest.mark.parametrize(
+    "leader", ["", "#SBATCH -paside\n#SBATCH hetjob\n"], ids=["plain", "heterogeneous"]
+)
+def test_victims_grace_time_costs_no_second_job(cluster, leader):
     """Slurm preempts again after KillWait and MessageTimeout."""
     slurm = two_tiers(
         cluster,
-        nodes_with_speeds([1, 20, 20]),
+        nodes_with_speeds([1, 20, 20, 1]),
         "CANCEL",
         *(OFTEN, "KillWait=1", "MessageTimeout=4"),
         low="GraceTime=600",
     )
     slurm.scontrol("create", "PartitionName=lowest", "Nodes=n1", "PriorityTier=0")
-    victim = slurm.sbatch("-wn3", "--wrap=trap '' TERM; sleep 3000")
+    slurm.scontrol("update", "PartitionName=high", "Nodes=n[1-3]")
+    slurm.scontrol("create", "PartitionName=aside", "Nodes=n4", "GraceTime=600")
+    header = f"#!/bin/sh\n{leader}#SBATCH -plow -wn3\n"
+    victim = slurm.sbatch(script=header + "trap '' TERM; sleep 3000\n")
     slurm.wait_for(lambda: slurm.job(victim)["JobState"] == "RUNNING")
     slurm.scontrol("update", "NodeName=n3", "State=DRAIN", "Reason=test")
     waiting_array(slurm, "-phigh")

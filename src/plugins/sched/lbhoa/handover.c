@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "controller/pass_count.h"
 #include "controller/spell.h"
 #include "controller/resources.h"
 #include "system/clock.h"
@@ -101,12 +102,6 @@ static void _unpin(pin_t *pin)
 		_unpin_record(meta, pin);
 	else
 		list_for_each(job_list, _unpin_record, pin);
-}
-
-uint32_t lb_pass_count(void)
-{
-	return __atomic_load_n(&slurmctld_diag_stats.schedule_cycle_counter,
-			       __ATOMIC_RELAXED);
 }
 
 lb_handover_t lb_hand_over(lb_posting_t *posting)

@@ -23,9 +23,6 @@ typedef enum {
 	LB_HANDOVER_TIMED_OUT  /* Slurm is putting its passes off */
 } lb_handover_t;
 
-/* Changes with each pass of the main scheduler. It needs no lock. */
-uint32_t lb_pass_count(void);
-
 /* Pin, wait for one pass, and unpin. The caller holds no lock. */
 lb_handover_t lb_hand_over(lb_posting_t *posting);
 

@@ -2,6 +2,7 @@
 
 #include "plugins/sched/lbhoa/movable.h"
 
+#include "controller/limits.h"
 #include "controller/resources.h"
 
 /* Waiting jobs past this many are taken to want all of their partitions. */
@@ -154,4 +155,22 @@ bitstr_t *lb_open_targets(job_record_t *job)
 	if (walk.rivalled)
 		FREE_NULL_BITMAP(walk.nodes);
 	return walk.nodes;
+}
+
+bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target)
+{
+	const job_resources_t *held = job->job_resrcs;
+	lb_grant_t grant = {bit_alloc(node_record_count), job->total_cpus, 0};
+	bool allowed;
+
+	bit_set(grant.nodes, target->index);
+	if (held && held->node_req == NODE_CR_RESERVED)
+		grant.cpus = target->cpus_efctv;
+	if (held && held->memory_allocated)
+		grant.memory_mb = job->details->orig_pn_min_memory
+					  ? held->memory_allocated[0]
+					  : target->real_memory;
+	allowed = lb_judge_grant(job, grant) == LB_WITHIN_LIMITS;
+	FREE_NULL_BITMAP(grant.nodes);
+	return allowed;
 }

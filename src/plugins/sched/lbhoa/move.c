@@ -77,6 +77,8 @@ static const char *_choose_target(const lb_move_scene_t *scene,
 	xfree(order);
 	if (to == LB_NO_NODE)
 		return any_loses ? no_gain : no_node;
+	if (!lb_limits_allow_move(job, node_record_table_ptr[to]))
+		return "a limit could keep it from starting again";
 	return _weigh(scene, stranded, to,
 		      lb_stranded_pair_sec(stranded, scene->tracker,
 					   &scene->snapshot->links, to),

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "controller/pass_count.h"
 #include "plugins/sched/lbhoa/handover.h"
 #include "system/clock.h"
 
@@ -14,13 +15,11 @@
 /* A pin blocks its array: under CompleteWait or max_rpc_cnt, backfill must do.
  */
 #define BACK_OFF_SEC 60.0
-/* Nodes are asked to register after 3 s. Slurm may not schedule for 60. */
-#define FIRST_PASS_SEC 10.0
 
 bool lb_awaits_first_pass(lb_passes_t *passes, const lb_snapshot_t *snapshot)
 {
 	if (!passes->begun && snapshot->queued_count) {
-		passes->quiet_until_sec = snapshot->now_sec + FIRST_PASS_SEC;
+		passes->quiet_until_sec = snapshot->now_sec + LB_FIRST_PASS_SEC;
 		passes->first_pass_count = lb_pass_count();
 	}
 	passes->begun = true;

@@ -84,6 +84,16 @@ static int _add_if_preempted(void *element, void *nodes)
 	return 0;
 }
 
+/* Of a heterogeneous job, only the leader is a candidate. */
+static int _add_victim(void *element, void *nodes)
+{
+	const job_record_t *job = element;
+
+	if (job->het_job_list)
+		list_for_each(job->het_job_list, _add_if_preempted, nodes);
+	return _add_if_preempted(element, nodes);
+}
+
 /*
  * Leaves the nodes on which the array may preempt: none that its plan has no
  * use for. Slurm preempts anew while a victim has its grace time, and a new
@@ -95,7 +105,7 @@ static void _limit_preemption(const lb_test_t *test,
 	bitstr_t *clearing = bit_alloc(bit_size(test->nodes));
 
 	if (lb_has_preempted(test->job))
-		list_for_each(test->preemptable, _add_if_preempted, clearing);
+		list_for_each(test->preemptable, _add_victim, clearing);
 	if (bit_overlap_any(test->nodes, clearing))
 		bit_and(test->nodes, clearing);
 	else if (dispatch->strict)
@@ -159,6 +169,21 @@ static int _will_run(const lb_test_t *test, lb_notice_t *notice,
 	return rc;
 }
 
+bool lb_gate_withhold(const lb_test_t *test)
+{
+	bool outdated = false;
+	const lb_posting_t *posting = lb_notices_posting(&outdated);
+
+	if (lb_is_moving(test->job))
+		return true;
+	if (!lb_moving_withhold(test))
+		return false;
+	if (posting && !outdated && posting->handing_over &&
+	    test->mode == SELECT_MODE_RUN_NOW)
+		_hide_wanted_nodes(test, posting);
+	return true;
+}
+
 int lb_gate_test(const lb_test_t *test)
 {
 	bool run_now = test->mode == SELECT_MODE_RUN_NOW, outdated = false;
@@ -167,15 +192,12 @@ int lb_gate_test(const lb_test_t *test)
 	bool meta = lb_is_meta_record(test->job);
 	lb_guidance_t guidance = {0};
 	lb_notice_t *notice;
-	int rc;
 
-	if (lb_moving_test(test, &rc))
-		return rc;
+	if (lb_is_moving(test->job))
+		return lb_moving_place(test);
 	if (meta && run_now && lb_notices_planner_starting() &&
 	    lb_notices_await(array_id))
 		return ESLURM_NODES_BUSY;
-	if (posting && !outdated && posting->handing_over && run_now)
-		_hide_wanted_nodes(test, posting);
 	if (!posting || !array_id)
 		return lb_place(test, guidance);
 

@@ -10,4 +10,10 @@
 /* Answers a RUN_NOW or WILL_RUN test for any job. */
 int lb_gate_test(const lb_test_t *test);
 
+/*
+ * Comes first, and takes the nodes that are kept for other jobs out of the
+ * offer. Returns false if the job must wait for them.
+ */
+bool lb_gate_withhold(const lb_test_t *test);
+
 #endif

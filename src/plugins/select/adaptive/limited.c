@@ -2,7 +2,7 @@
 
 #include "plugins/select/adaptive/limited.h"
 
-#include "controller/node_limits.h"
+#include "controller/limits.h"
 #include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/gate.h"
 #include "plugins/select/adaptive/place.h"
@@ -13,26 +13,82 @@ static bool _preempts(const lb_test_t *test)
 	       !list_is_empty(*test->preempted);
 }
 
-/*
- * Stock prefers the nodes that already count. If its choice breaks a limit too,
- * Slurm refuses that and names the limit. If not, any mix of its nodes and the
- * counted ones is safe.
- */
-static int _choose_again(const lb_test_t *test, bitstr_t *offer)
+/* After a success. */
+static lb_limit_verdict_t _verdict(const lb_test_t *test)
 {
-	int rc;
+	const job_resources_t *held = test->job->job_resrcs;
+	lb_grant_t grant = {test->nodes, test->job->total_cpus, 0};
 
+	for (uint32_t n = 0; held && held->memory_allocated && n < held->nhosts;
+	     n++)
+		grant.memory_mb += held->memory_allocated[n];
+	return lb_judge_grant(test->job, grant);
+}
+
+/* Where a job preempts, the nodes are already stock's choice. */
+static bool _too_large(const lb_test_t *test, int rc)
+{
+	return rc == SLURM_SUCCESS && !_preempts(test) &&
+	       _verdict(test) == LB_GRANT_TOO_LARGE;
+}
+
+static void _start_over(const lb_test_t *test, bitstr_t *offer)
+{
 	lb_cons_tres_discard(test);
 	lb_explain_forget();
 	bit_copybits(test->nodes, offer);
+}
+
+static int _place_among(const lb_test_t *test, bitstr_t *stocks,
+			bitstr_t *others)
+{
+	_start_over(test, stocks);
+	bit_or(test->nodes, others);
+	return lb_place(test, (lb_guidance_t){0});
+}
+
+/* Leaves the nodes that have no more CPUs or memory than one of the models. */
+static void _keep_no_larger(bitstr_t *nodes, bitstr_t *models)
+{
+	uint64_t cpus = 0, memory_mb = 0;
+	const node_record_t *node;
+
+	for (int i = 0; (node = next_node(&i)); i++) {
+		if (!bit_test(models, i))
+			continue;
+		cpus = MAX(cpus, node->cpus_efctv);
+		memory_mb = MAX(memory_mb, node->real_memory);
+	}
+	for (int i = 0; (node = next_node(&i)); i++)
+		if (node->cpus_efctv > cpus || node->real_memory > memory_mb)
+			bit_clear(nodes, i);
+}
+
+/*
+ * If stock's choice breaks a limit too, Slurm refuses that and names the limit.
+ * If not, ever fewer others compete with its nodes, until one choice passes.
+ */
+static int _choose_again(const lb_test_t *test, bitstr_t *offer)
+{
+	bitstr_t *stocks;
+	int rc;
+
+	_start_over(test, offer);
 	rc = lb_cons_tres_test(test);
 	if (rc != SLURM_SUCCESS || _preempts(test) ||
-	    lb_breaks_node_limits(test->job, test->nodes))
+	    _verdict(test) != LB_WITHIN_LIMITS)
 		return rc;
-	lb_cons_tres_discard(test);
+	stocks = bit_copy(test->nodes);
 	lb_keep_counted_nodes(test->job, offer);
-	bit_or(test->nodes, offer);
-	return lb_place(test, (lb_guidance_t){0});
+	rc = _place_among(test, stocks, offer);
+	if (_too_large(test, rc)) {
+		_keep_no_larger(offer, stocks);
+		rc = _place_among(test, stocks, offer);
+	}
+	if (_too_large(test, rc))
+		rc = _place_among(test, stocks, stocks);
+	FREE_NULL_BITMAP(stocks);
+	return rc;
 }
 
 int lb_limited_test(const lb_test_t *test)
@@ -40,12 +96,13 @@ int lb_limited_test(const lb_test_t *test)
 	bitstr_t *offer;
 	int rc;
 
-	if (test->mode != SELECT_MODE_RUN_NOW || !lb_any_node_limits(test->job))
+	if (!lb_gate_withhold(test))
+		return ESLURM_NODES_BUSY;
+	if (test->mode != SELECT_MODE_RUN_NOW || !lb_any_limits())
 		return lb_gate_test(test);
 	offer = bit_copy(test->nodes);
 	rc = lb_gate_test(test);
-	if (rc == SLURM_SUCCESS && !_preempts(test) &&
-	    lb_breaks_node_limits(test->job, test->nodes))
+	if (_too_large(test, rc))
 		rc = _choose_again(test, offer);
 	FREE_NULL_BITMAP(offer);
 	return rc;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Keeps a job's nodes within the limits on their number, if stock's would be.
- */
+/* Keeps a job's nodes within Slurm's limits, if stock's would be. */
 
 #ifndef LBHOA_SELECT_LIMITED_H
 #define LBHOA_SELECT_LIMITED_H

@@ -147,13 +147,32 @@ static bool _room_for_both(job_record_t *moving, job_record_t *other,
 	       ours.memory_mb + theirs.memory_mb <= state->unallocated_mb;
 }
 
+/* Whether stock, free to preempt, would give the job any of these nodes. */
+static bool _stock_takes(const lb_test_t *test, const node_record_t **nodes,
+			 uint32_t count)
+{
+	lb_test_t probe = *test;
+	bool takes = false;
+
+	probe.nodes = bit_copy(test->nodes);
+	probe.preempted = NULL;
+	if (lb_cons_tres_test(&probe) == SLURM_SUCCESS)
+		for (uint32_t n = 0; n < count; n++)
+			takes |= nodes[n] &&
+				 bit_test(probe.nodes, nodes[n]->index);
+	lb_cons_tres_discard(test);
+	FREE_NULL_BITMAP(probe.nodes);
+	return takes;
+}
+
 /* Takes nodes out of the offer. Fails if only that would cause a preemption. */
 static bool _withhold(const lb_test_t *test, const node_record_t **nodes,
 		      uint32_t count)
 {
-	bool could_spare = test->mode == SELECT_MODE_RUN_NOW &&
-			   test->preemptable &&
-			   (!lb_takes_one_node(test) || lb_fits_as_it_is(test));
+	bool could_spare =
+		test->mode == SELECT_MODE_RUN_NOW && test->preemptable &&
+		(lb_takes_one_node(test) ? lb_fits_as_it_is(test)
+					 : _stock_takes(test, nodes, count));
 
 	for (uint32_t n = 0; n < count; n++)
 		if (nodes[n])
@@ -161,53 +180,64 @@ static bool _withhold(const lb_test_t *test, const node_record_t **nodes,
 	return !could_spare || lb_fits_as_it_is(test);
 }
 
+/* The job that is moving, with its note; or NULL. */
+static job_record_t *_moving_job(lb_move_note_t *note)
+{
+	const lb_settings_t *settings = lb_nodes_settings();
+	job_record_t *moving;
+
+	if (!settings || !lb_config_moves_jobs(settings->config))
+		return NULL;
+	if (atomic_exchange(&stale, false))
+		moving_id = lb_last_move().moving_id;
+	if (!moving_id)
+		return NULL;
+	moving = find_job_record(moving_id);
+	if (moving && lb_move_under_way(moving, note))
+		return moving;
+	moving_id = 0;
+	return NULL;
+}
+
+bool lb_is_moving(const job_record_t *job)
+{
+	lb_move_note_t note;
+
+	return job == _moving_job(&note);
+}
+
 /* If the target has gone, the fastest node that it has not left will do. */
-static int _place(const lb_test_t *test, const lb_move_note_t *note,
-		  const node_record_t *target)
+int lb_moving_place(const lb_test_t *test)
 {
 	bool run_now = test->mode == SELECT_MODE_RUN_NOW;
-	const node_record_t *left[ARRAY_SIZE(note->left)];
+	lb_move_note_t note;
+	const node_record_t *left[ARRAY_SIZE(note.left)];
+	const node_record_t *target;
 
-	if (target && run_now) {
+	if (!_moving_job(&note))
+		return lb_place(test, (lb_guidance_t){0});
+	if (run_now && (target = find_node_record2(note.to))) {
 		lb_view_t view = lb_planned_view(test);
 		uint32_t index = target->index;
 
 		if (lb_steer_in_order(test, &view, &index, 1) == SLURM_SUCCESS)
 			return SLURM_SUCCESS;
 	}
-	for (uint32_t m = 0; m < note->count; m++)
-		left[m] = find_node_record2((char *) note->left[m]);
-	if (!_withhold(test, left, note->count))
+	for (uint32_t m = 0; m < note.count; m++)
+		left[m] = find_node_record2(note.left[m]);
+	if (!_withhold(test, left, note.count))
 		return ESLURM_NODES_BUSY;
 	return lb_place(test, (lb_guidance_t){.fastest_first = run_now});
 }
 
-bool lb_moving_test(const lb_test_t *test, int *rc)
+bool lb_moving_withhold(const lb_test_t *test)
 {
-	const lb_settings_t *settings = lb_nodes_settings();
-	const node_record_t *target;
-	job_record_t *moving;
 	lb_move_note_t note;
+	job_record_t *moving = _moving_job(&note);
+	const node_record_t *target =
+		moving ? find_node_record2(note.to) : NULL;
 
-	if (!settings || !lb_config_moves_jobs(settings->config))
-		return false;
-	if (atomic_exchange(&stale, false))
-		moving_id = lb_last_move().moving_id;
-	if (!moving_id)
-		return false;
-	moving = find_job_record(moving_id);
-	if (!moving || !lb_move_under_way(moving, &note)) {
-		moving_id = 0;
-		return false;
-	}
-	target = find_node_record2(note.to);
-	if (test->job == moving) {
-		*rc = _place(test, &note, target);
-		return true;
-	}
-	if (!target || !bit_test(test->nodes, target->index) ||
-	    _room_for_both(moving, test->job, target))
-		return false;
-	*rc = ESLURM_NODES_BUSY;
-	return !_withhold(test, &target, 1);
+	return !target || !bit_test(test->nodes, target->index) ||
+	       _room_for_both(moving, test->job, target) ||
+	       _withhold(test, &target, 1);
 }

@@ -19,11 +19,15 @@ uint32_t lb_moving_first_fit(const job_record_t *job, const uint32_t *nodes,
 /* Look again for a move under way. Needs no lock. */
 void lb_moving_refresh(void);
 
+bool lb_is_moving(const job_record_t *job);
+
+/* Answers a test of the job that is moving. */
+int lb_moving_place(const lb_test_t *test);
+
 /*
- * For the job that is moving, answers the test in *rc and returns true. From
- * any other it takes the target, unless that has room for both, and refuses
- * one that would preempt for lack of it.
+ * Takes the target from any other job, unless it has room for both. Returns
+ * false for a job that would preempt for lack of it.
  */
-bool lb_moving_test(const lb_test_t *test, int *rc);
+bool lb_moving_withhold(const lb_test_t *test);
 
 #endif

@@ -141,6 +141,9 @@ static void _refresh(const node_record_t *node, double now_sec, bool force)
 	uint64_t memory_mb = lb_usable_mb(node);
 	lb_charged_t charged;
 
+	/* "scontrol create node" keeps what it made before it failed. */
+	if (!entry->name)
+		return;
 	_note_offline(entry, node);
 	lb_sources_read(&entry->sources, settings->config, node, now_sec,
 			&state);

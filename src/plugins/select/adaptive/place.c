@@ -6,6 +6,7 @@
 
 #include "core/policy/room.h"
 #include "plugins/select/adaptive/explain.h"
+#include "plugins/select/adaptive/favour.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/watch.h"
@@ -94,17 +95,20 @@ static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 	return found;
 }
 
-/* No node is rebooted, or taken outside a reservation, just for its rank. */
 static bool _try_favoured_first(const lb_test_t *test, lb_decision_t *decision)
 {
+	bitstr_t *parts[LB_MAX_FAVOURED];
+	int count = lb_favoured(test, parts);
 	lb_test_t favoured = *test;
-	bool found;
+	bool found = false;
 
-	favoured.nodes = lb_steer_favoured(test);
-	found = favoured.nodes && _try_past_slow_nodes(&favoured, decision);
-	if (found)
-		bit_copybits(test->nodes, favoured.nodes);
-	FREE_NULL_BITMAP(favoured.nodes);
+	for (int p = 0; p < count; p++) {
+		favoured.nodes = parts[p];
+		if (!found &&
+		    (found = _try_past_slow_nodes(&favoured, decision)))
+			bit_copybits(test->nodes, parts[p]);
+		FREE_NULL_BITMAP(parts[p]);
+	}
 	return found || _try_past_slow_nodes(test, decision);
 }
 
@@ -304,7 +308,9 @@ int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 	lb_view_t *view = &decision.view;
 	const lb_config_t *config;
 
-	if (!(view->table = lb_nodes_table()) || !test->job->part_ptr)
+	/* One part of a heterogeneous job could take the node of another. */
+	if (!(view->table = lb_nodes_table()) || !test->job->part_ptr ||
+	    test->job->het_job_id)
 		return lb_cons_tres_test(test);
 	config = lb_nodes_settings()->config;
 	decision.typing = lb_type_of(test->job, config, guidance.script_type);

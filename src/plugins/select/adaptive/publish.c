@@ -61,7 +61,8 @@ void lb_publisher_copy(lb_publisher_t *publisher, bool changed,
 	for (int i = 0; (node = next_node(&i)); i++) {
 		lb_node_status_t *entry = &status->nodes[status->node_count];
 
-		if (!node->name || IS_NODE_FUTURE(node))
+		if (!lb_table_node(table, i)->cpus || !node->name ||
+		    IS_NODE_FUTURE(node))
 			continue;
 		snprintf(entry->name, sizeof(entry->name), "%s", node->name);
 		_describe(entry, lb_table_node(table, i), &config->policy);

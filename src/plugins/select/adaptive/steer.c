@@ -8,14 +8,12 @@
 #include "plugins/select/adaptive/steer.h"
 
 #include "core/policy/room.h"
+#include "plugins/select/adaptive/favour.h"
 
 #pragma weak node_record_count
 #pragma weak node_record_table_ptr
 
 #define MAX_WEIGHTS 128
-/* Above these bits, sched_weight flags nodes that must boot first, and those
- * outside a FLEX reservation. */
-#define WEIGHT_BITS 40
 
 typedef struct {
 	uint32_t weight;
@@ -35,31 +33,11 @@ static saved_t *_set_weights(const lb_candidate_t *shown, uint32_t count)
 			lb_compare_ranks(&shown[s - 1].rank, &shown[s].rank);
 		saved[s] = (saved_t){node->weight, node->sched_weight};
 		node->weight = 1 + step * MAX_WEIGHTS / steps;
-		node->sched_weight =
-			(node->sched_weight >> WEIGHT_BITS << WEIGHT_BITS) |
-			((uint64_t) node->weight << 8);
+		node->sched_weight = (node->sched_weight >>
+				      LB_WEIGHT_BITS << LB_WEIGHT_BITS) |
+				     ((uint64_t) node->weight << 8);
 	}
 	return saved;
-}
-
-bitstr_t *lb_steer_favoured(const lb_test_t *test)
-{
-	const job_record_t *job = test->job;
-	bitstr_t *favoured;
-
-	/* Only a start has these flags. Sleeping nodes rank last anyway. */
-	if (test->mode != SELECT_MODE_RUN_NOW ||
-	    test->req_nodes > test->min_nodes ||
-	    (!job->details->features_use && !job->resv_ptr))
-		return NULL;
-	favoured = bit_copy(test->nodes);
-	for (int i = 0; i < node_record_count; i++)
-		if (bit_test(favoured, i) && node_record_table_ptr[i] &&
-		    node_record_table_ptr[i]->sched_weight >> WEIGHT_BITS)
-			bit_clear(favoured, i);
-	if (bit_equal(favoured, test->nodes))
-		FREE_NULL_BITMAP(favoured);
-	return favoured;
 }
 
 /* sched/builtin makes its forecasts with the nodes locked only for reading. */

@@ -28,10 +28,4 @@ int lb_steer_by_pick(const lb_test_t *test, lb_view_t *view,
 bool lb_steer_can_improve(const lb_test_t *test, const lb_view_t *view,
 			  const bitstr_t *offer, lb_pick_t *pick);
 
-/*
- * The offer without the nodes that Slurm would rather not use for this job, for
- * the caller to free. NULL if that is all of it.
- */
-bitstr_t *lb_steer_favoured(const lb_test_t *test);
-
 #endif

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
+#include "controller/pass_count.h"
 #include "plugins/select/adaptive/apps.h"
 #include "plugins/select/adaptive/defer.h"
 #include "plugins/select/adaptive/lessons.h"
@@ -40,7 +41,28 @@ typedef struct {
 	lb_follower_t follower, apps_file;
 	lb_pupil_t pupil;
 	lb_publisher_t publisher;
+	bool pass_owed, full_pass_owed;
+	/* No pass is asked for until then, or until the count has changed. */
+	double quiet_until_sec;
+	uint32_t quiet_count;
 } watcher_t;
+
+static void _await_first_pass(watcher_t *watcher)
+{
+	watcher->quiet_until_sec = lb_now_sec() + LB_FIRST_PASS_SEC;
+	watcher->quiet_count = lb_pass_count();
+}
+
+/* An early pass would meet orphaned tasks, and a federation not yet joined. */
+static void _ask_for_owed_pass(watcher_t *watcher)
+{
+	if (lb_pass_count() != watcher->quiet_count)
+		watcher->quiet_until_sec = 0;
+	if (!watcher->pass_owed || lb_now_sec() < watcher->quiet_until_sec)
+		return;
+	schedule(watcher->full_pass_owed);
+	watcher->pass_owed = watcher->full_pass_owed = false;
+}
 
 static void _look(watcher_t *watcher)
 {
@@ -83,8 +105,9 @@ static void _look(watcher_t *watcher)
 		first_due_sec = INFINITY;
 	lb_spell_end(&spell);
 
-	if (lb_defer_review() || due || eased || new_apps)
-		schedule(due);
+	watcher->pass_owed |= lb_defer_review() || due || eased || new_apps;
+	watcher->full_pass_owed |= due;
+	_ask_for_owed_pass(watcher);
 	lb_publisher_write(&watcher->publisher);
 }
 
@@ -107,7 +130,10 @@ static void *_run(void *arg)
 
 	(void) arg;
 	pthread_setname_np(pthread_self(), "lbhoa-load");
+	_await_first_pass(&watcher);
 	while (!stopping) {
+		if (!slurmctld_config.thread_id_save)
+			_await_first_pass(&watcher);
 		if (_in_charge())
 			_look(&watcher);
 		if (poll(&wake, 1, TICK_MSEC) > 0)

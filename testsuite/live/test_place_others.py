@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A better node for one job costs no start that stock would have given."""
+
+import pytest
+from place_support import (
+    SLEEP,
+    always_busy,
+    equal_nodes,
+    lands_on,
+    nodes_of,
+    running,
+    start,
+    start_cluster,
+)
+
+from localcluster import Node
+
+FAST_N2 = "NodeName=n2 Speed=2\n"
+TYPED = "--comment=type:cpu"
+
+
+@pytest.mark.parametrize(
+    ("conf", "option"),
+    [(FAST_N2, TYPED), (FAST_N2, "-N1"), (always_busy(n1=100), "-N1")],
+    ids=["type", "speed", "load"],
+)
+def test_part_of_a_heterogeneous_job_leaves_the_next_its_node(cluster, conf, option):
+    slurm = start_cluster(cluster, [Node("n1"), Node("n2", features="rare")], conf)
+    parts = f"#SBATCH {option}\n#SBATCH hetjob\n#SBATCH -Crare\n"
+    job = slurm.sbatch(script=f"#!/bin/sh\n{parts}sleep 3000\n")
+    assert running(slurm, 2) == {"n1": 1, "n2": 1}
+    assert nodes_of(slurm, f"{job}+1") == "n2"
+
+
+@pytest.mark.parametrize("options", [[], [TYPED]], ids=["speed", "type"])
+def test_backfill_waits_for_no_faster_node_that_is_completing(
+    cluster, tmp_path, options
+):
+    linger, epilog = tmp_path / "linger", tmp_path / "epilog"
+    epilog.write_text(f"#!/bin/sh\nwhile [ -e {linger} ]; do /bin/sleep 0.1; done\n")
+    epilog.chmod(0o755)
+    slurm = start_cluster(cluster, equal_nodes(3), FAST_N2, f"Epilog={epilog}")
+    start(slurm, "-wn3", "-t60")
+    linger.touch()
+    try:
+        ended = slurm.sbatch("-wn2", "--wrap=true")
+        slurm.wait_for(lambda: slurm.job(ended)["JobState"] == "COMPLETING")
+        # Only backfill starts a job behind this one.
+        slurm.sbatch("-N3", "-t60", SLEEP)
+        assert nodes_of(slurm, start(slurm, "-t1", *options)) == "n1"
+    finally:
+        linger.unlink()
+
+
+@pytest.mark.parametrize(
+    ("partition", "slurm_conf", "options"),
+    [
+        ("ExclusiveUser=YES", [], []),
+        ("", [], ["--exclusive=user"]),
+        ("", ["MCSPlugin=mcs/user", "MCSParameters=enforced,select"], []),
+    ],
+    ids=["partition", "job", "mcs"],
+)
+def test_jobs_that_close_their_nodes_to_others_fill_one_first(
+    cluster, partition, slurm_conf, options
+):
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(4, cpus=8),
+        "",
+        *slurm_conf,
+        partitions=[f"main Nodes=ALL Default=YES {partition}"],
+    )
+    for kind in "cpu", "mem", "parallel":
+        start(slurm, *options, f"--comment=type:{kind}")
+    slurm.sbatch(*options, "--array=0-3", "--comment=work:0=9,1=8,2=7,3=6", SLEEP)
+    assert list(running(slurm, 7).values()) == [7]
+    assert lands_on(slurm, *options, "-c2", TYPED) not in running(slurm, 7)

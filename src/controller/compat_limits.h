@@ -19,6 +19,24 @@
 #define lb_count_gres gres_ctld_set_job_tres_cnt
 #endif
 
+/* Slurm's check replaces or frees parts of the job, so it gets a copy. */
+static inline bool lb_passes_post_select(const job_record_t *job,
+					 bitstr_t *nodes, uint64_t *tres)
+{
+	job_resources_t resources = {.node_bitmap = nodes};
+	job_record_t copy = *job;
+	bool passes;
+
+	copy.job_resrcs = &resources;
+	copy.state_desc = NULL;
+#if LB_SLURM_FROM(24, 11)
+	copy.node_bitmap_preempt = NULL;
+#endif
+	passes = acct_policy_job_runnable_post_select(&copy, tres, false);
+	xfree(copy.state_desc);
+	return passes;
+}
+
 /* SlurmctldParameters=max_powered_nodes, and the nodes that it counts. */
 #if LB_SLURM_FROM(24, 5)
 #pragma weak max_powered_nodes

@@ -8,6 +8,9 @@
 #pragma weak resv_list
 
 #define BOOKING_SEC 300
+#define CLOSING_FLAGS                                                          \
+	(PART_FLAG_REQ_RESV | PART_FLAG_ROOT_ONLY | PART_FLAG_NO_ROOT |        \
+	 PART_FLAG_EXCLUSIVE_USER)
 
 static bool _yet_to_register(const node_record_t *node)
 {
@@ -27,6 +30,48 @@ static int _add_partition(void *element, void *nodes)
 	if (partition->node_bitmap && (partition->state_up & PARTITION_SCHED))
 		bit_or(nodes, partition->node_bitmap);
 	return 0;
+}
+
+static bool _has_time_for(const part_record_t *partition,
+			  const job_record_t *job)
+{
+	return job->time_limit == NO_VAL ||
+	       job->time_limit <= partition->max_time;
+}
+
+static bool _has_memory_for(const part_record_t *partition,
+			    const job_record_t *job)
+{
+	uint64_t most = partition->max_mem_per_cpu;
+	uint64_t asked = job->details->orig_pn_min_memory;
+
+	/* Above a limit for each CPU, Slurm gives the job more CPUs. */
+	return !most || ((most | asked) & MEM_PER_CPU) || asked <= most;
+}
+
+static int _differs(void *element, void *arg)
+{
+	const job_record_t *job = arg;
+	const part_record_t *a = element, *b = job->part_ptr;
+
+	return a->priority_tier != b->priority_tier ||
+	       a->qos_ptr != b->qos_ptr ||
+	       (a->min_nodes > 1) != (b->min_nodes > 1) ||
+	       ((a->flags ^ b->flags) & CLOSING_FLAGS) ||
+	       _has_time_for(a, job) != _has_time_for(b, job) ||
+	       _has_memory_for(a, job) != _has_memory_for(b, job) ||
+	       xstrcmp(a->allow_accounts, b->allow_accounts) ||
+	       xstrcmp(a->deny_accounts, b->deny_accounts) ||
+	       xstrcmp(a->allow_qos, b->allow_qos) ||
+	       xstrcmp(a->deny_qos, b->deny_qos) ||
+	       xstrcmp(a->allow_groups, b->allow_groups) ||
+	       xstrcmp(a->allow_alloc_nodes, b->allow_alloc_nodes);
+}
+
+bool lb_partitions_alike(job_record_t *job)
+{
+	return !job->part_ptr_list ||
+	       !list_find_first(job->part_ptr_list, _differs, job);
 }
 
 typedef enum {
@@ -105,7 +150,7 @@ static void _apply_constraints(const job_record_t *job, bitstr_t *nodes,
 {
 	job_details_t details = *job->details;
 	job_record_t copy = *job;
-	bool has_choice;
+	bool has_choice = false;
 	int rc;
 
 	copy.details = &details;
@@ -117,7 +162,8 @@ static void _apply_constraints(const job_record_t *job, bitstr_t *nodes,
 		find_feature_nodes(details.feature_list, true);
 		rc = valid_feature_counts(&copy, true, nodes, &has_choice);
 	}
-	if (rc != SLURM_SUCCESS)
+	/* A choice between features that need a reboot narrows nothing. */
+	if (rc != SLURM_SUCCESS || has_choice)
 		bit_clear_all(nodes);
 	FREE_NULL_LIST(details.feature_list);
 }

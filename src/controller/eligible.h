@@ -12,6 +12,9 @@
  */
 bool lb_node_settles(const node_record_t *node);
 
+/* Whether it is all one to Slurm which of its partitions the job gets. */
+bool lb_partitions_alike(job_record_t *job);
+
 /* The nodes that a pending job may use, busy or not. The caller frees them. */
 bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
 

@@ -80,4 +80,29 @@ static inline bool lb_has_preempted(const job_record_t *job)
 /* Whether its note says that it waits for a node with its application. */
 bool lb_is_deferred(const job_record_t *job);
 
+/* Whether the job may be given CPUs that others have. */
+static inline bool lb_may_share_cpus(const job_record_t *job)
+{
+	uint16_t max_share = job->part_ptr->max_share;
+
+	return (max_share & ~SHARED_FORCE) > 1 &&
+	       ((max_share & SHARED_FORCE) || job->details->share_res == 1);
+}
+
+/*
+ * Whether Slurm asks for the job's nodes a part at a time, and never takes a
+ * choice back: for each component, or each count in "[a*1&b*2]".
+ */
+static inline bool lb_placed_in_parts(const job_record_t *job)
+{
+	return job->het_job_id || xstrchr(job->details->features, '*') ||
+	       xstrchr(job->details->prefer, '*');
+}
+
+/* Whether Slurm asks for its nodes once for each feature in "[a|b]". */
+static inline bool lb_has_bracketed_constraint(const job_record_t *job)
+{
+	return xstrchr(job->details->features, '[');
+}
+
 #endif

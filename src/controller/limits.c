@@ -47,58 +47,29 @@ static void _count_gres(const job_record_t *job, bitstr_t *nodes,
 	FREE_NULL_LIST(whole);
 }
 
-/* Slurm writes its reason to the job, so it gets a copy. nodes may be NULL. */
-static bool _accounting_allows(const job_record_t *job, bitstr_t *nodes,
-			       uint64_t *tres)
-{
-	job_resources_t resources = {.node_bitmap = nodes};
-	job_record_t copy = *job;
-	bool allowed;
-
-	copy.job_resrcs = &resources;
-	copy.state_desc = NULL;
-	tres[TRES_ARRAY_BILLING] = (uint64_t) assoc_mgr_tres_weighted(
-		tres, job->part_ptr->billing_weights, slurm_conf.priority_flags,
-		false);
-	allowed = acct_policy_job_runnable_post_select(&copy, tres, false);
-	xfree(copy.state_desc);
-	return allowed;
-}
-
-static lb_limit_verdict_t _ask_accounting(const job_record_t *job,
-					  lb_grant_t grant)
+static bool _accounting_allows(const job_record_t *job, lb_grant_t grant)
 {
 	uint64_t *tres = xcalloc(slurmctld_tres_cnt, sizeof(*tres));
-	lb_limit_verdict_t verdict = LB_WITHIN_LIMITS;
+	bool allowed;
 
 	memcpy(tres, job->tres_req_cnt, slurmctld_tres_cnt * sizeof(*tres));
 	tres[TRES_ARRAY_CPU] = grant.cpus;
 	tres[TRES_ARRAY_MEM] = grant.memory_mb;
 	tres[TRES_ARRAY_NODE] = bit_set_count(grant.nodes);
 	_count_gres(job, grant.nodes, tres);
-	if (!_accounting_allows(job, grant.nodes, tres)) {
-		/* No grant is less than the request, on nodes that count. */
-		for (int t = 0; t < slurmctld_tres_cnt; t++)
-			tres[t] = MIN(tres[t], job->tres_req_cnt[t]);
-		tres[TRES_ARRAY_NODE] = 0;
-		/* "All memory" is a guess until the nodes are known. */
-		if (!job->details->orig_pn_min_memory)
-			tres[TRES_ARRAY_MEM] = 0;
-		verdict = _accounting_allows(job, NULL, tres)
-				  ? LB_GRANT_TOO_LARGE
-				  : LB_JOB_AT_A_LIMIT;
-	}
+	tres[TRES_ARRAY_BILLING] = (uint64_t) assoc_mgr_tres_weighted(
+		tres, job->part_ptr->billing_weights, slurm_conf.priority_flags,
+		false);
+	allowed = lb_passes_post_select(job, grant.nodes, tres);
 	xfree(tres);
-	return verdict;
+	return allowed;
 }
 
-lb_limit_verdict_t lb_judge_grant(const job_record_t *job, lb_grant_t grant)
+bool lb_within_limits(const job_record_t *job, lb_grant_t grant)
 {
-	if (_wakes_too_many(grant.nodes))
-		return LB_GRANT_TOO_LARGE;
-	return _accounting_limits() && job->tres_req_cnt && job->part_ptr
-		       ? _ask_accounting(job, grant)
-		       : LB_WITHIN_LIMITS;
+	return !_wakes_too_many(grant.nodes) &&
+	       (!_accounting_limits() || !job->tres_req_cnt || !job->part_ptr ||
+		_accounting_allows(job, grant));
 }
 
 /* Returns whether the limit is set. counted is NULL while none is in use. */

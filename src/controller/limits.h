@@ -15,18 +15,12 @@ typedef struct {
 	uint64_t cpus, memory_mb; /* on all of them together */
 } lb_grant_t;
 
-typedef enum {
-	LB_WITHIN_LIMITS,
-	LB_GRANT_TOO_LARGE, /* other nodes may do */
-	LB_JOB_AT_A_LIMIT   /* on any nodes */
-} lb_limit_verdict_t;
-
 bool lb_any_limits(void);
 
 /* These need the job and node locks, and take those of accounting. */
 
-/* What Slurm would say to a start with this grant, beside all that runs now. */
-lb_limit_verdict_t lb_judge_grant(const job_record_t *job, lb_grant_t grant);
+/* Whether Slurm would allow a start with this grant, beside all that runs. */
+bool lb_within_limits(const job_record_t *job, lb_grant_t grant);
 
 /* Leaves the nodes that add to no limit on the number of nodes. */
 void lb_keep_counted_nodes(job_record_t *job, bitstr_t *nodes);

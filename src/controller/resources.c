@@ -171,18 +171,20 @@ lb_resources_t lb_use_of(const job_record_t *job, uint32_t offset,
 const char *lb_why_not_lanes(job_record_t *job)
 {
 	const job_details_t *details = job->details;
-	uint16_t max_share = job->part_ptr->max_share;
 
 	if (details->min_nodes != 1 || details->max_nodes > 1)
 		return "each task takes several nodes";
 	if (details->max_nodes != 1 && _task_count(details) > 1 &&
 	    details->ntasks_per_node < _task_count(details))
 		return "a task may span nodes without --nodes=1";
-	if ((max_share & ~SHARED_FORCE) > 1 &&
-	    ((max_share & SHARED_FORCE) || details->share_res == 1))
+	if (lb_placed_in_parts(job) || lb_has_bracketed_constraint(job))
+		return "its constraint has counts or brackets";
+	if (!lb_partitions_alike(job))
+		return "its partitions differ in tier or in what they admit";
+	if (lb_may_share_cpus(job))
 		return "its CPUs are oversubscribed";
 	if (lb_closes_its_nodes(job) && !lb_wants_whole_node(details) &&
-	    max_share)
+	    job->part_ptr->max_share)
 		return "each task closes its node to others";
 	return NULL;
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """For the test_plan_* files, which check that plans are made and enforced."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -72,6 +73,10 @@ def waiting_array(slurm, *options):
     wait_for_note(slurm, job, "2 tasks on 1 node")
     wait_for_note(slurm, job, DECLINING)
     return job
+
+
+def passes(slurm):
+    return int(re.search(r"Total cycles: +(\d+)", slurm.run("sdiag").stdout)[1])
 
 
 def restart_with(slurm, source, **variables):

@@ -2,6 +2,7 @@
 """slurmctld is killed, replaced and reconfigured in the middle of plans."""
 
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from fault_support import (
     start_now,
 )
 from place_support import wait_for_nodes
-from plan_support import restart_with
+from plan_support import passes, restart_with
 
 GOOD = "LoadSources=none\n" + SPEEDS
 CONFIGURATIONS = [
@@ -73,10 +74,6 @@ def test_fault_killed_controller_repeats_its_unsaved_starts(cluster, stock):
     # With the earlier file back, the kill has come just before a save.
     slurm.kill_controller()
     state.write_bytes(before)
-    # As lbhoad leaves it. News of it must not bring the first pass forward.
-    state.with_name("lbhoa.apps").write_text(
-        "lbhoa apps format 1 nodes=0 apps=0\nend\n"
-    )
     seen = len(slurm.log())
     slurm.start_controller()
     slurm.wait_for(lambda: "sched: Allocate" in slurm.log()[seen:], what="a start")
@@ -163,3 +160,16 @@ def test_fault_storm_of_reconfigures(cluster):
         work.advance()
     work.finish()
     assert_plans_are_enforced(slurm)
+
+
+def test_news_at_the_start_brings_no_pass_before_the_nodes_register(cluster):
+    never = "SchedulerParameters=batch_sched_delay=600,sched_interval=600"
+    slurm = cluster(nodes=NODES, slurm_conf=[never])
+    assert slurm.stop_controller() == 0
+    # As lbhoad leaves it.
+    apps = slurm.root / "state/lbhoa.apps"
+    apps.write_text("lbhoa apps format 1 nodes=0 apps=0\nend\n")
+    began = time.monotonic()
+    slurm.start_controller()
+    slurm.wait_for(lambda: passes(slurm), what="the pass that the news asks for")
+    assert time.monotonic() - began > 3

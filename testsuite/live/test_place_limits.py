@@ -17,6 +17,7 @@ from place_support import (
     set_conf,
     start,
     start_cluster,
+    try_job,
 )
 
 from localcluster import Node, host
@@ -102,6 +103,25 @@ def test_job_takes_no_node_that_is_too_large_for_a_limit(cluster, limit, option,
     array = slurm.submit_tasks([1, 1], "-Alab", option, "--comment=work:0=1,1=1")
     slurm.wait_for_jobs(array)
     assert len(slurm.runs(array)) == 2
+
+
+def test_wide_job_keeps_within_a_limit_for_each_node(cluster):
+    nodes = [Node(f"n{i}", cpus=cpus) for i, cpus in enumerate([4, 4, 8, 8], 1)]
+    speeds = "NodeName=n[3-4] Speed=2\n"
+    slurm = start_cluster(cluster, nodes, speeds, ENFORCE, accounting=True)
+    set_limits(slurm, ["MaxTRESPerNode=cpu=4"])
+    wide = "-Alab", "-N2", "-n6", TYPED
+    assert lands_on(slurm, *wide) == "n[3-4]"
+    assert lands_on(slurm, *wide, "--exclusive") == "n[1-2]"
+
+
+def test_backfill_starts_jobs_under_limits(cluster):
+    slurm = limited_cluster(cluster, SPEEDS, ["MaxTRESPerUser=node=9"], [])
+    start(slurm, "-Alab", "-wn1", "-t60")
+    slurm.sbatch("-Alab", "-N3", "--exclusive", "-t60", SLEEP)
+    for options in [TYPED], [], ["--array=0", "--comment=work:0=9"]:
+        job = try_job(slurm, "-Alab", "-t1", *options)
+        assert (job["Scheduler"], job["NodeList"]) == ("Backfill", "n3")
 
 
 def test_job_is_not_moved_to_a_node_that_a_limit_would_refuse(cluster):

@@ -11,6 +11,7 @@ from place_support import (
     running,
     start,
     start_cluster,
+    try_job,
 )
 
 from localcluster import Node
@@ -30,6 +31,70 @@ def test_part_of_a_heterogeneous_job_leaves_the_next_its_node(cluster, conf, opt
     job = slurm.sbatch(script=f"#!/bin/sh\n{parts}sleep 3000\n")
     assert running(slurm, 2) == {"n1": 1, "n2": 1}
     assert nodes_of(slurm, f"{job}+1") == "n2"
+
+
+@pytest.mark.parametrize(
+    ("conf", "options"),
+    [
+        (FAST_N2, [TYPED]),
+        (FAST_N2, ["--array=0", "--comment=work:0=9"]),
+        (always_busy(n1=100), []),
+    ],
+    ids=["type", "array", "load"],
+)
+def test_counted_feature_leaves_the_next_its_node(cluster, conf, options):
+    nodes = [Node("n1", features="a"), Node("n2", features="a,b")]
+    slurm = start_cluster(cluster, nodes, conf)
+    assert lands_on(slurm, "-N2", "-C[a*1&b*1]", *options) == "n[1-2]"
+
+
+def test_array_waits_for_no_fast_node_that_it_may_not_use(cluster):
+    nodes = [Node("slow", features="a"), Node("other", features="b"), *equal_nodes(2)]
+    slurm = start_cluster(
+        cluster,
+        nodes,
+        "NodeName=n[1-2] Speed=20\n",
+        partitions=[
+            "main Nodes=ALL Default=YES",
+            "long Nodes=slow",
+            "owner Nodes=slow PriorityTier=2",
+            "fast Nodes=n[1-2]",
+            "short Nodes=n[1-2] MaxTime=1",
+            "wide Nodes=n[1-2] MinNodes=2",
+            "theirs Nodes=n[1-2] AllowAccounts=others",
+        ],
+    )
+    array = "--array=0", "--comment=work:0=600", "-t60"
+    assert lands_on(slurm, *array, "-plong,fast") in ("n1", "n2")
+    wishes = [["-C[a|b]", "-xother"], ["-powner,fast"]]
+    wishes += [[f"-plong,{barred}"] for barred in ("short", "wide", "theirs")]
+    for wish in wishes:
+        job = try_job(slurm, *array, *wish)
+        assert job["NodeList"] == "slow"
+        assert "not planned" in job["SystemComment"]
+
+
+@pytest.mark.parametrize(
+    "choice", [["-pone,two"], ["-phigh", "-C[a|b]"]], ids=["partition", "feature"]
+)
+def test_job_that_load_holds_preempts_nothing_on_its_other_nodes(cluster, choice):
+    high = "PriorityTier=2 PreemptMode=OFF"
+    slurm = start_cluster(
+        cluster,
+        [Node("n1", features="a"), Node("n2", features="b")],
+        always_busy(n1=100) + "MaxLoadDelay=0:05\n",
+        "PreemptType=preempt/partition_prio",
+        "PreemptMode=CANCEL",
+        partitions=[
+            "low Nodes=ALL Default=YES",
+            "one Nodes=n1 PriorityTier=3 PreemptMode=OFF",
+            f"two Nodes=n2 {high}",
+            f"high Nodes=ALL {high}",
+        ],
+    )
+    guest = start(slurm, "-wn2")
+    assert nodes_of(slurm, start(slurm, *choice)) == "n1"
+    assert slurm.job(guest)["JobState"] == "RUNNING"
 
 
 @pytest.mark.parametrize("options", [[], [TYPED]], ids=["speed", "type"])
@@ -76,3 +141,11 @@ def test_jobs_that_close_their_nodes_to_others_fill_one_first(
     slurm.sbatch(*options, "--array=0-3", "--comment=work:0=9,1=8,2=7,3=6", SLEEP)
     assert list(running(slurm, 7).values()) == [7]
     assert lands_on(slurm, *options, "-c2", TYPED) not in running(slurm, 7)
+
+
+def test_owner_shares_no_cpu_with_itself_beside_a_free_node(cluster):
+    shared = "main Nodes=ALL Default=YES ExclusiveUser=YES OverSubscribe=FORCE:2"
+    slurm = start_cluster(cluster, equal_nodes(2), partitions=[shared])
+    for _ in range(2):
+        start(slurm, "--mem=10", TYPED)
+    assert running(slurm, 2) == {"n1": 1, "n2": 1}

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """A plan costs no job that stock would have spared."""
 
-import re
-
 import pytest
 from place_support import always_busy, start
 from plan_support import (
     SLOW_AND_FAST,
     nodes_of,
+    passes,
     release,
     started,
     submit_blocked,
@@ -20,10 +19,6 @@ from localcluster import nodes_with_speeds
 from localcluster.spec import speed_lines
 
 OFTEN = "SchedulerParameters=bf_interval=1,sched_interval=1"
-
-
-def passes(slurm):
-    return int(re.search(r"Total cycles: +(\d+)", slurm.run("sdiag").stdout)[1])
 
 
 def test_plan_preempts_only_when_stock_would(cluster):

@@ -51,6 +51,8 @@ const char *lb_why_not_movable(const job_record_t *job)
 		return "it has several nodes or components";
 	if (job->details->req_nodes)
 		return "it asked for its node";
+	if (lb_placed_in_parts(job) || lb_has_bracketed_constraint(job))
+		return "its constraint has counts or brackets";
 	if (job->fed_details || job->burst_buffer ||
 	    (job->bit_flags & CRON_JOB))
 		return "it uses a federation, a burst buffer or scrontab";
@@ -170,7 +172,7 @@ bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target)
 		grant.memory_mb = job->details->orig_pn_min_memory
 					  ? held->memory_allocated[0]
 					  : target->real_memory;
-	allowed = lb_judge_grant(job, grant) == LB_WITHIN_LIMITS;
+	allowed = lb_within_limits(job, grant);
 	FREE_NULL_BITMAP(grant.nodes);
 	return allowed;
 }

@@ -2,6 +2,8 @@
 
 #include "plugins/select/adaptive/favour.h"
 
+#include "controller/job.h"
+
 #pragma weak cg_node_bitmap
 #pragma weak idle_node_bitmap
 #pragma weak rs_node_bitmap
@@ -46,8 +48,12 @@ int lb_favoured(const lb_test_t *test, bitstr_t *parts[LB_MAX_FAVOURED])
 		_drop_unready(ready);
 	else if (fixed_width)
 		_drop_flagged(test->job, ready);
-	/* Slurm has taken out the nodes that others use. */
-	if (fixed_width && lb_closes_its_nodes(test->job)) {
+	/*
+	 * Slurm has taken out the nodes that others use. Given only full ones,
+	 * it would oversubscribe where it may.
+	 */
+	if (fixed_width && lb_closes_its_nodes(test->job) &&
+	    !lb_may_share_cpus(test->job)) {
 		bitstr_t *own = bit_copy(ready);
 
 		bit_and_not(own, idle_node_bitmap);

@@ -5,6 +5,7 @@
 #include "controller/limits.h"
 #include "plugins/select/adaptive/explain.h"
 #include "plugins/select/adaptive/gate.h"
+#include "plugins/select/adaptive/moving.h"
 #include "plugins/select/adaptive/place.h"
 
 static bool _preempts(const lb_test_t *test)
@@ -14,7 +15,7 @@ static bool _preempts(const lb_test_t *test)
 }
 
 /* After a success. */
-static lb_limit_verdict_t _verdict(const lb_test_t *test)
+static bool _within_limits(const lb_test_t *test)
 {
 	const job_resources_t *held = test->job->job_resrcs;
 	lb_grant_t grant = {test->nodes, test->job->total_cpus, 0};
@@ -22,14 +23,13 @@ static lb_limit_verdict_t _verdict(const lb_test_t *test)
 	for (uint32_t n = 0; held && held->memory_allocated && n < held->nhosts;
 	     n++)
 		grant.memory_mb += held->memory_allocated[n];
-	return lb_judge_grant(test->job, grant);
+	return lb_within_limits(test->job, grant);
 }
 
 /* Where a job preempts, the nodes are already stock's choice. */
-static bool _too_large(const lb_test_t *test, int rc)
+static bool _refused(const lb_test_t *test, int rc)
 {
-	return rc == SLURM_SUCCESS && !_preempts(test) &&
-	       _verdict(test) == LB_GRANT_TOO_LARGE;
+	return rc == SLURM_SUCCESS && !_preempts(test) && !_within_limits(test);
 }
 
 static void _start_over(const lb_test_t *test, bitstr_t *offer)
@@ -75,20 +75,26 @@ static int _choose_again(const lb_test_t *test, bitstr_t *offer)
 
 	_start_over(test, offer);
 	rc = lb_cons_tres_test(test);
-	if (rc != SLURM_SUCCESS || _preempts(test) ||
-	    _verdict(test) != LB_WITHIN_LIMITS)
+	if (rc != SLURM_SUCCESS || _preempts(test) || !_within_limits(test))
 		return rc;
 	stocks = bit_copy(test->nodes);
 	lb_keep_counted_nodes(test->job, offer);
 	rc = _place_among(test, stocks, offer);
-	if (_too_large(test, rc)) {
+	if (_refused(test, rc)) {
 		_keep_no_larger(offer, stocks);
 		rc = _place_among(test, stocks, offer);
 	}
-	if (_too_large(test, rc))
+	if (_refused(test, rc))
 		rc = _place_among(test, stocks, stocks);
 	FREE_NULL_BITMAP(stocks);
 	return rc;
+}
+
+/* Many jobs may wait at a limit, and stock need not be asked twice for them. */
+static bool _may_differ_from_stock(const lb_test_t *test)
+{
+	return lb_array_id(test->job) || lb_is_moving(test->job) ||
+	       !lb_leaves_to_stock(test);
 }
 
 int lb_limited_test(const lb_test_t *test)
@@ -98,11 +104,12 @@ int lb_limited_test(const lb_test_t *test)
 
 	if (!lb_gate_withhold(test))
 		return ESLURM_NODES_BUSY;
-	if (test->mode != SELECT_MODE_RUN_NOW || !lb_any_limits())
+	if (test->mode != SELECT_MODE_RUN_NOW || !lb_any_limits() ||
+	    !_may_differ_from_stock(test))
 		return lb_gate_test(test);
 	offer = bit_copy(test->nodes);
 	rc = lb_gate_test(test);
-	if (_too_large(test, rc))
+	if (_refused(test, rc))
 		rc = _choose_again(test, offer);
 	FREE_NULL_BITMAP(offer);
 	return rc;

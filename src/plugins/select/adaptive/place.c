@@ -153,6 +153,8 @@ static void _hold(const lb_test_t *test, lb_decision_t *decision)
 				lb_has_preempted(test->job)
 			? LB_HOLD_EXPIRED
 			: LB_HOLD_NOW;
+	if (decision->hold == LB_HOLD_NOW && !decision->advice)
+		lb_note_hold(test->job);
 }
 
 /*
@@ -302,28 +304,46 @@ static bool _lesson_harms(const lb_typing_t *typing, const lb_test_t *test,
 	       !lb_takes_one_node(test);
 }
 
+/* Finds the table and the type. Returns whether they give us any say. */
+static bool _begin(const lb_test_t *test, lb_guidance_t guidance,
+		   lb_decision_t *decision)
+{
+	lb_typing_t *typing = &decision->typing;
+	lb_table_t *table = lb_nodes_table();
+
+	/* A better node for one part could be the only one for the next. */
+	if (!table || !test->job->part_ptr || lb_placed_in_parts(test->job))
+		return false;
+	decision->view.table = table;
+	*typing = lb_type_of(test->job, lb_nodes_settings()->config,
+			     guidance.script_type);
+	if (_lesson_harms(typing, test, table))
+		typing->heuristic = LB_HEURISTIC_NONE;
+	return typing->heuristic || typing->misspelt ||
+	       guidance.fastest_first || _seeks_speed() ||
+	       lb_table_any_loaded(table);
+}
+
+bool lb_leaves_to_stock(const lb_test_t *test)
+{
+	lb_decision_t decision = undecided;
+
+	return !_begin(test, (lb_guidance_t){0}, &decision) ||
+	       lb_nodes_settings()->config->mode == LB_MODE_ADVISE;
+}
+
 int lb_place(const lb_test_t *test, lb_guidance_t guidance)
 {
 	lb_decision_t decision = undecided;
 	lb_view_t *view = &decision.view;
 	const lb_config_t *config;
 
-	/* One part of a heterogeneous job could take the node of another. */
-	if (!(view->table = lb_nodes_table()) || !test->job->part_ptr ||
-	    test->job->het_job_id)
-		return lb_cons_tres_test(test);
-	config = lb_nodes_settings()->config;
-	decision.typing = lb_type_of(test->job, config, guidance.script_type);
-	if (_lesson_harms(&decision.typing, test, view->table))
-		decision.typing.heuristic = LB_HEURISTIC_NONE;
-	if (!decision.typing.heuristic && !decision.typing.misspelt &&
-	    !guidance.fastest_first && !_seeks_speed() &&
-	    !lb_table_any_loaded(view->table)) {
-		if (test->job->system_comment)
+	if (!_begin(test, guidance, &decision)) {
+		if (view->table && test->job->system_comment)
 			lb_explain_wait(test->job, &decision);
 		return lb_cons_tres_test(test);
 	}
-
+	config = lb_nodes_settings()->config;
 	view->query = lb_query_of(test, config);
 	view->query.heuristic = decision.typing.heuristic;
 	if (!view->query.heuristic && guidance.fastest_first)

@@ -16,6 +16,9 @@ typedef struct {
 /* Answers a RUN_NOW or WILL_RUN test. */
 int lb_place(const lb_test_t *test, lb_guidance_t guidance);
 
+/* Whether, with no guidance, that answer is stock's own. */
+bool lb_leaves_to_stock(const lb_test_t *test);
+
 /* Report a misspelt type at submission. */
 void lb_place_check_type(job_record_t *job);
 

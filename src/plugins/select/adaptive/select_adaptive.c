@@ -107,6 +107,8 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 		lb_defer_on_arrival(job);
 		return lb_cons_tres_test(&test);
 	}
+	if (mode == SELECT_MODE_RUN_NOW && lb_held_elsewhere(job))
+		test.preemptable = NULL;
 	lb_explain_forget();
 	rc = lb_apps_confine(job, nodes) ? _test_confined(&test)
 					 : lb_limited_test(&test);

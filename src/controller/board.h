@@ -17,8 +17,8 @@
 #include "core/planner/dispatch.h"
 
 /* Any change to this file needs a new number. */
-#define LB_BOARD lbhoa_board_v6
-#define LB_BOARD_NAME "lbhoa_board_v6"
+#define LB_BOARD lbhoa_board_v7
+#define LB_BOARD_NAME "lbhoa_board_v7"
 
 typedef enum {
 	LB_VERDICT_STOCK, /* nothing to gain: place it as any other job */

@@ -39,14 +39,19 @@ static bool _has_time_for(const part_record_t *partition,
 	       job->time_limit <= partition->max_time;
 }
 
-static bool _has_memory_for(const part_record_t *partition,
+/* The limit on a node's memory that might bar the job; 0 for none. */
+static uint64_t _memory_bar(const part_record_t *partition,
 			    const job_record_t *job)
 {
-	uint64_t most = partition->max_mem_per_cpu;
+	uint64_t most = partition->max_mem_per_cpu ? partition->max_mem_per_cpu
+						   : slurm_conf.max_mem_per_cpu;
 	uint64_t asked = job->details->orig_pn_min_memory;
 
 	/* Above a limit for each CPU, Slurm gives the job more CPUs. */
-	return !most || ((most | asked) & MEM_PER_CPU) || asked <= most;
+	if ((most & MEM_PER_CPU) ||
+	    (asked && !(asked & MEM_PER_CPU) && asked <= most))
+		return 0;
+	return most;
 }
 
 static int _differs(void *element, void *arg)
@@ -59,7 +64,7 @@ static int _differs(void *element, void *arg)
 	       (a->min_nodes > 1) != (b->min_nodes > 1) ||
 	       ((a->flags ^ b->flags) & CLOSING_FLAGS) ||
 	       _has_time_for(a, job) != _has_time_for(b, job) ||
-	       _has_memory_for(a, job) != _has_memory_for(b, job) ||
+	       _memory_bar(a, job) != _memory_bar(b, job) ||
 	       xstrcmp(a->allow_accounts, b->allow_accounts) ||
 	       xstrcmp(a->deny_accounts, b->deny_accounts) ||
 	       xstrcmp(a->allow_qos, b->allow_qos) ||

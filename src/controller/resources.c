@@ -86,6 +86,7 @@ lb_host_t lb_host_of(const node_record_t *node, const lb_gres_kinds_t *kinds)
 typedef struct {
 	gres_walk_t walk;
 	uint32_t tasks;
+	bool names_memory;
 	uint64_t cpus, memory_mb;
 } request_walk_t;
 
@@ -102,7 +103,9 @@ static int _add_requested_gres(void *element, void *arg)
 	sum->cpus +=
 		count * (request->cpus_per_gres ? request->cpus_per_gres
 						: request->def_cpus_per_gres);
-	sum->memory_mb += count * request->mem_per_gres;
+	sum->memory_mb += count * (request->mem_per_gres || sum->names_memory
+					   ? request->mem_per_gres
+					   : request->def_mem_per_gres);
 	return 0;
 }
 
@@ -120,7 +123,8 @@ lb_demand_t lb_demand_of(const job_record_t *job, const lb_gres_kinds_t *kinds)
 					  !details->share_res ||
 					  !job->part_ptr->max_share};
 	request_walk_t sum = {.walk = {kinds, &demand.resources, 0},
-			      .tasks = _task_count(details)};
+			      .tasks = _task_count(details),
+			      .names_memory = job->bit_flags & JOB_MEM_SET};
 	uint64_t *amount = demand.resources.amount;
 
 	if (job->gres_list_req)
@@ -179,8 +183,15 @@ const char *lb_why_not_lanes(job_record_t *job)
 		return "a task may span nodes without --nodes=1";
 	if (lb_placed_in_parts(job) || lb_has_bracketed_constraint(job))
 		return "its constraint has counts or brackets";
+	if (details->prefer)
+		return "it prefers some nodes";
 	if (!lb_partitions_alike(job))
 		return "its partitions differ in tier or in what they admit";
+	/* Declining a node in one could make it preempt in the next. */
+	if (job->part_ptr_list && list_count(job->part_ptr_list) > 1 &&
+	    slurm_conf.preempt_type &&
+	    !xstrstr(slurm_conf.preempt_type, "none"))
+		return "it has several partitions, and preemption is on";
 	if (lb_may_share_cpus(job))
 		return "its CPUs are oversubscribed";
 	if (lb_closes_its_nodes(job) && !lb_wants_whole_node(details) &&

@@ -124,6 +124,26 @@ def test_backfill_starts_jobs_under_limits(cluster):
         assert (job["Scheduler"], job["NodeList"]) == ("Backfill", "n3")
 
 
+def test_job_preempts_if_a_limit_bars_the_node_that_load_holds(cluster):
+    slurm = start_cluster(
+        cluster,
+        equal_nodes(2, cpus=2),
+        always_busy(n1=100),
+        *(ENFORCE, "PreemptType=preempt/partition_prio", "PreemptMode=CANCEL"),
+        partitions=[
+            "low Nodes=n2 Default=YES",
+            "one Nodes=n1 PriorityTier=3 PreemptMode=OFF",
+            "two Nodes=n2 PriorityTier=2 PreemptMode=OFF",
+        ],
+        accounting=True,
+    )
+    slurm.sacctmgr("add", "qos", "tiny", "GrpTRES=cpu=1")
+    set_limits(slurm, [])
+    slurm.scontrol("update", "PartitionName=one", "QOS=tiny")
+    start(slurm, "-Alab", "-c2")
+    assert nodes_of(slurm, start(slurm, "-Alab", "-pone,two", "--exclusive")) == "n2"
+
+
 def test_job_is_not_moved_to_a_node_that_a_limit_would_refuse(cluster):
     nodes = [Node(f"n{i}", cpus=2, weight=i) for i in (1, 2)]
     site = Site(cluster, nodes, slurm_conf=[ENFORCE], accounting=True)

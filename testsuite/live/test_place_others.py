@@ -14,7 +14,7 @@ from place_support import (
     try_job,
 )
 
-from localcluster import Node
+from localcluster import Node, host
 
 FAST_N2 = "NodeName=n2 Speed=2\n"
 TYPED = "--comment=type:cpu"
@@ -61,13 +61,14 @@ def test_array_waits_for_no_fast_node_that_it_may_not_use(cluster):
             "fast Nodes=n[1-2]",
             "short Nodes=n[1-2] MaxTime=1",
             "wide Nodes=n[1-2] MinNodes=2",
+            "small Nodes=n[1-2] MaxMemPerNode=10",
             "theirs Nodes=n[1-2] AllowAccounts=others",
         ],
     )
-    array = "--array=0", "--comment=work:0=600", "-t60"
+    array = "--array=0", "--comment=work:0=600", "-t60", "--mem-per-cpu=99"
     assert lands_on(slurm, *array, "-plong,fast") in ("n1", "n2")
     wishes = [["-C[a|b]", "-xother"], ["-powner,fast"]]
-    wishes += [[f"-plong,{barred}"] for barred in ("short", "wide", "theirs")]
+    wishes += [[f"-plong,{barred}"] for barred in ("short", "wide", "small", "theirs")]
     for wish in wishes:
         job = try_job(slurm, *array, *wish)
         assert job["NodeList"] == "slow"
@@ -75,7 +76,9 @@ def test_array_waits_for_no_fast_node_that_it_may_not_use(cluster):
 
 
 @pytest.mark.parametrize(
-    "choice", [["-pone,two"], ["-phigh", "-C[a|b]"]], ids=["partition", "feature"]
+    "choice",
+    [["-pone,two"], ["-phigh", "-C[a|b]"], ["-phigh"]],
+    ids=["partition", "feature", "reservation"],
 )
 def test_job_that_load_holds_preempts_nothing_on_its_other_nodes(cluster, choice):
     high = "PriorityTier=2 PreemptMode=OFF"
@@ -93,6 +96,10 @@ def test_job_that_load_holds_preempts_nothing_on_its_other_nodes(cluster, choice
         ],
     )
     guest = start(slurm, "-wn2")
+    if choice == ["-phigh"]:
+        when = "starttime=now", "duration=60", f"users={host.user()}"
+        slurm.scontrol("create", "reservation=r", "nodes=n1", "flags=magnetic", *when)
+        choice = [*choice, "-t5"]
     assert nodes_of(slurm, start(slurm, *choice)) == "n1"
     assert slurm.job(guest)["JobState"] == "RUNNING"
 

@@ -92,3 +92,15 @@ def test_array_takes_the_node_that_it_preempted_for(cluster, load):
     slurm.wait_for(lambda: slurm.job(victim)["JobState"] == "PREEMPTED")
     slurm.wait_for(lambda: slurm.runs(job, following), 15, "a start on n1")
     assert (nodes_of(slurm.runs(job)), slurm.runs(following)) == (["n1"], [])
+
+
+def test_array_preempts_nothing_in_one_partition_beside_room_in_another(cluster):
+    slurm = two_tiers(cluster, SLOW_AND_FAST, "CANCEL")
+    for name, node in ("slow", "n1"), ("fast", "n2"):
+        tier = "PriorityTier=2", "PreemptMode=OFF"
+        slurm.scontrol("create", f"PartitionName={name}", f"Nodes={node}", *tier)
+    # Its hint says that n2 is about to be free.
+    started(slurm, bystander := submit_blocked(slurm, [200], "-wn2"))
+    job = submit_blocked(slurm, [1200], "-pslow,fast")
+    assert nodes_of(started(slurm, job)) == ["n1"]
+    assert set(slurm.states(bystander).values()) == {"RUNNING"}

@@ -50,6 +50,9 @@ typedef struct {
 	double others_budget_sec; /* 0 until it first waits on other jobs */
 	double counted_to_sec;
 	bool counting, counting_others;
+	/* Plans in a row whose starts Slurm refused, with no start between. */
+	uint32_t balk_count, pending_at_balk;
+	double balked_sec;
 } lb_patience_t;
 
 /* A node on which the plan's starts do not happen: patience.h. */

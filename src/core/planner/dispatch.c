@@ -39,11 +39,12 @@ static void _fill_queues(const lb_draft_t *draft, lb_dispatch_t *dispatch)
 	uint32_t first = 0;
 
 	for (uint32_t s = 0; s < draft->site_count; s++) {
-		dispatch->queues[s] =
-			(lb_queue_t){.node = draft->sites[s].node,
-				     .first = first,
-				     .end = first,
-				     .unweighed = !draft->sites[s].lane_count};
+		dispatch->queues[s] = (lb_queue_t){
+			.node = draft->sites[s].node,
+			.first = first,
+			.end = first,
+			.unweighed = !draft->sites[s].lane_count,
+			.too_slow = lb_too_slow(draft, &draft->sites[s])};
 		first += draft->sites[s].task_count;
 	}
 	for (uint32_t i = 0; i < draft->pending_count; i++) {

@@ -8,6 +8,7 @@
 #define UNMEASURED_WAIT_SEC 30.0
 #define BALK_AFTER_SEC 1.0
 #define BALK_FOR_SEC 120.0
+#define MAX_BALKS 2
 
 void lb_patience_count(lb_patience_t *patience, double now_sec)
 {
@@ -69,4 +70,22 @@ bool lb_node_balks(lb_promise_t *promise, uint64_t occupants,
 	    now_sec > promise->balked_sec + BALK_FOR_SEC)
 		promise->balked_sec = NAN;
 	return !isnan(promise->balked_sec);
+}
+
+bool lb_is_misled(const lb_patience_t *patience, double now_sec)
+{
+	return patience->balk_count >= MAX_BALKS &&
+	       now_sec <= patience->balked_sec + BALK_FOR_SEC;
+}
+
+void lb_patience_balk(lb_patience_t *patience, uint32_t pending_count,
+		      double now_sec)
+{
+	if (!lb_is_misled(patience, now_sec) &&
+	    (pending_count != patience->pending_at_balk ||
+	     now_sec > patience->balked_sec + BALK_FOR_SEC))
+		patience->balk_count = 0;
+	patience->balk_count++;
+	patience->pending_at_balk = pending_count;
+	patience->balked_sec = now_sec;
 }

@@ -38,4 +38,14 @@ double lb_others_horizon_sec(const lb_array_t *array, double max_wait_sec);
 bool lb_node_balks(lb_promise_t *promise, uint64_t occupants,
 		   double refused_sec, double now_sec);
 
+/* This plan has given up on more nodes. */
+void lb_patience_balk(lb_patience_t *patience, uint32_t pending_count,
+		      double now_sec);
+
+/*
+ * Whether that has happened too often to decline a node. There may be many more
+ * that only seem free, and backfill tries the next few only at its next pass.
+ */
+bool lb_is_misled(const lb_patience_t *patience, double now_sec);
+
 #endif

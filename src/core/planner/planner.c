@@ -267,11 +267,9 @@ static void _note_wait(lb_draft_t *draft, lb_dispatch_t *dispatch)
 static lb_dispatch_t *_plan(lb_draft_t *draft, lb_error_t *err)
 {
 	const lb_request_t *request = draft->request;
-	bool may_decline =
-		!request->never_decline &&
-		lb_may_decline(&draft->array->patience, request->max_wait_sec);
+	const lb_patience_t *patience = &draft->array->patience;
 	lb_dispatch_t *dispatch;
-	bool placed;
+	bool may_decline, placed;
 
 	lb_fail(err, "out of memory");
 	if (_draft_tasks(draft))
@@ -282,6 +280,9 @@ static lb_dispatch_t *_plan(lb_draft_t *draft, lb_error_t *err)
 	}
 	if (lb_draft_sites(draft) || lb_draft_solve(draft, err))
 		return NULL;
+	may_decline = !request->never_decline &&
+		      lb_may_decline(patience, request->max_wait_sec) &&
+		      !lb_is_misled(patience, request->now_sec);
 	lb_draft_fill(draft, may_decline);
 	_keep_index_order(draft);
 	if (!(dispatch = lb_draft_dispatch(draft)))

@@ -51,21 +51,26 @@ static void _list_sites(lb_draft_t *draft)
 {
 	const lb_request_t *request = draft->request;
 	double max_run_sec = _max_run_sec(draft);
+	bool new_balk = false;
 
 	for (uint32_t n = 0; n < request->node_count; n++) {
 		uint32_t node = request->nodes[n];
 		const lb_host_t *host = lb_cluster_host(draft->cluster, node);
+		lb_promise_t *promise = &draft->array->promises[node];
 		uint32_t slots = lb_slots(host, &request->demand);
 		double speed = host->speed *
 			       (request->factors ? request->factors[node] : 1);
 
 		if (slots > draft->pending_count)
 			slots = draft->pending_count;
-		if (!slots ||
-		    lb_node_balks(&draft->array->promises[node],
-				  lb_cluster_occupants(draft->cluster, node),
-				  request->refused_sec, request->now_sec))
+		if (!slots)
 			continue;
+		if (lb_node_balks(promise,
+				  lb_cluster_occupants(draft->cluster, node),
+				  request->refused_sec, request->now_sec)) {
+			new_balk |= promise->balked_sec == request->now_sec;
+			continue;
+		}
 		draft->sites[draft->site_count++] =
 			(lb_site_t){.node = node,
 				    .speed = speed,
@@ -74,6 +79,9 @@ static void _list_sites(lb_draft_t *draft)
 				    .lane_count = slots};
 		draft->lane_count += slots;
 	}
+	if (new_balk)
+		lb_patience_balk(&draft->array->patience, draft->pending_count,
+				 request->now_sec);
 	if (request->uses_net || draft->array->pair_count)
 		_put_heavy_nodes_last(draft);
 	qsort(draft->sites, draft->site_count, sizeof(lb_site_t),

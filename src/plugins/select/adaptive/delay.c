@@ -4,39 +4,10 @@
 
 #include <math.h>
 
-#include "controller/job.h"
 #include "core/policy/room.h"
 #include "formats/note.h"
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/sources.h"
-#include "system/clock.h"
-
-/* Slurm tries all of a job's alternatives in one pass. */
-#define PASS_SEC 2.0
-
-/* By the job's id. The job lock protects them. */
-static struct {
-	uint32_t job_id;
-	double at_sec;
-} holds[256];
-
-void lb_note_hold(const job_record_t *job)
-{
-	size_t slot = job->job_id % ARRAY_SIZE(holds);
-
-	holds[slot].job_id = job->job_id;
-	holds[slot].at_sec = lb_now_sec();
-}
-
-bool lb_held_elsewhere(const job_record_t *job)
-{
-	size_t slot = job->job_id % ARRAY_SIZE(holds);
-
-	return (job->part_ptr_list || job->details->prefer ||
-		lb_has_bracketed_constraint(job)) &&
-	       holds[slot].job_id == job->job_id &&
-	       lb_now_sec() < holds[slot].at_sec + PASS_SEC;
-}
 
 /* When the node's calendar will bear the excess; 0 if waiting cannot help. */
 static double _opens_sec(const lb_view_t *view, const lb_excess_t *excess)

@@ -19,13 +19,4 @@ typedef struct {
 bool lb_find_delay(const lb_test_t *test, const lb_view_t *view,
 		   lb_delay_t *delay);
 
-/* Only load keeps the job from starting now. */
-void lb_note_hold(const job_record_t *job);
-
-/*
- * Whether that has just been so in another of its partitions, or for another of
- * its features. Stock would have started it there, and preempted nothing.
- */
-bool lb_held_elsewhere(const job_record_t *job);
-
 #endif

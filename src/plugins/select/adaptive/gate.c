@@ -4,9 +4,14 @@
 
 #include "core/planner/follow.h"
 #include "plugins/select/adaptive/moving.h"
+#include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/notices.h"
 #include "plugins/select/adaptive/place.h"
 #include "plugins/select/adaptive/steer.h"
+#include "system/clock.h"
+
+/* A plan that is older than this is no longer strict. */
+#define NEWS_SEC 4.0
 
 static bool _waits(const void *meta, uint32_t index)
 {
@@ -116,6 +121,26 @@ static void _limit_preemption(const lb_test_t *test,
 	FREE_NULL_BITMAP(clearing);
 }
 
+/*
+ * The plan saw no room on the node, and has had time to hear of its last end.
+ * So any room that Slurm finds there, as backfill may, is not in the model.
+ */
+static bool _beyond_plan(const lb_queue_t *queue, double now_sec)
+{
+	return queue->unweighed && !queue->too_slow &&
+	       now_sec > lb_nodes_job_ended_sec(queue->node) + NEWS_SEC;
+}
+
+static void _drop_planned_nodes(const lb_test_t *test,
+				const lb_dispatch_t *dispatch)
+{
+	double now_sec = lb_wall_sec();
+
+	for (uint32_t q = 0; q < dispatch->queue_count; q++)
+		if (!_beyond_plan(&dispatch->queues[q], now_sec))
+			bit_clear(test->nodes, dispatch->queues[q].node);
+}
+
 /* The plan's nodes have no room. Preempt only if stock would. */
 static int _try_other_nodes(const lb_test_t *test,
 			    const lb_dispatch_t *dispatch,
@@ -133,8 +158,8 @@ static int _try_other_nodes(const lb_test_t *test,
 	/* Any other is asleep, and stock would take the declined one first. */
 	if (dispatch->declining)
 		return ESLURM_NODES_BUSY;
-	for (uint32_t q = 0; q < dispatch->queue_count && dispatch->strict; q++)
-		bit_clear(test->nodes, dispatch->queues[q].node);
+	if (dispatch->strict)
+		_drop_planned_nodes(test, dispatch);
 	return lb_place(&others, guidance);
 }
 

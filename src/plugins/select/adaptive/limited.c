@@ -14,8 +14,7 @@ static bool _preempts(const lb_test_t *test)
 	       !list_is_empty(*test->preempted);
 }
 
-/* After a success. */
-static bool _within_limits(const lb_test_t *test)
+bool lb_choice_within_limits(const lb_test_t *test)
 {
 	const job_resources_t *held = test->job->job_resrcs;
 	lb_grant_t grant = {test->nodes, test->job->total_cpus, 0};
@@ -29,7 +28,8 @@ static bool _within_limits(const lb_test_t *test)
 /* Where a job preempts, the nodes are already stock's choice. */
 static bool _refused(const lb_test_t *test, int rc)
 {
-	return rc == SLURM_SUCCESS && !_preempts(test) && !_within_limits(test);
+	return rc == SLURM_SUCCESS && !_preempts(test) &&
+	       !lb_choice_within_limits(test);
 }
 
 static void _start_over(const lb_test_t *test, bitstr_t *offer)
@@ -75,7 +75,8 @@ static int _choose_again(const lb_test_t *test, bitstr_t *offer)
 
 	_start_over(test, offer);
 	rc = lb_cons_tres_test(test);
-	if (rc != SLURM_SUCCESS || _preempts(test) || !_within_limits(test))
+	if (rc != SLURM_SUCCESS || _preempts(test) ||
+	    !lb_choice_within_limits(test))
 		return rc;
 	stocks = bit_copy(test->nodes);
 	lb_keep_counted_nodes(test->job, offer);

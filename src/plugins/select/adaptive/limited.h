@@ -9,4 +9,7 @@
 /* Answers a RUN_NOW or WILL_RUN test. */
 int lb_limited_test(const lb_test_t *test);
 
+/* After a RUN_NOW test that has succeeded. */
+bool lb_choice_within_limits(const lb_test_t *test);
+
 #endif

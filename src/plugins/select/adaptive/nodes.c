@@ -100,6 +100,11 @@ double lb_nodes_capped_since_sec(uint32_t node)
 	return watched[node].capped_since_sec;
 }
 
+double lb_nodes_job_ended_sec(uint32_t node)
+{
+	return _has_table() ? watched[node].sources.history.job_ended_sec : 0;
+}
+
 bool lb_nodes_offline(uint32_t node)
 {
 	return watched[node].offline;

@@ -84,4 +84,7 @@ bool lb_nodes_offline(uint32_t node);
 /* Since when present load has capped the node without a break, or 0. */
 double lb_nodes_capped_since_sec(uint32_t node);
 
+/* When a job last ended on the node, since the epoch; 0 if that is unknown. */
+double lb_nodes_job_ended_sec(uint32_t node);
+
 #endif

@@ -9,6 +9,7 @@
 #include "plugins/select/adaptive/favour.h"
 #include "plugins/select/adaptive/lessons.h"
 #include "plugins/select/adaptive/nodes.h"
+#include "plugins/select/adaptive/spare.h"
 #include "plugins/select/adaptive/watch.h"
 
 /* The forecast for a job that load may hold for ever. */
@@ -154,7 +155,7 @@ static void _hold(const lb_test_t *test, lb_decision_t *decision)
 			? LB_HOLD_EXPIRED
 			: LB_HOLD_NOW;
 	if (decision->hold == LB_HOLD_NOW && !decision->advice)
-		lb_note_hold(test->job);
+		lb_spare_others(test);
 }
 
 /*

@@ -15,6 +15,7 @@
 #include "plugins/select/adaptive/nodes.h"
 #include "plugins/select/adaptive/notices.h"
 #include "plugins/select/adaptive/place.h"
+#include "plugins/select/adaptive/spare.h"
 #include "plugins/select/adaptive/watch.h"
 
 const char plugin_name[] = "Adaptive node selection plugin";
@@ -107,7 +108,7 @@ int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 		lb_defer_on_arrival(job);
 		return lb_cons_tres_test(&test);
 	}
-	if (mode == SELECT_MODE_RUN_NOW && lb_held_elsewhere(job))
+	if (mode == SELECT_MODE_RUN_NOW && lb_spares_others(job))
 		test.preemptable = NULL;
 	lb_explain_forget();
 	rc = lb_apps_confine(job, nodes) ? _test_confined(&test)

@@ -2,18 +2,20 @@
 """Where the plan's view of room is not Slurm's, an array runs as under stock."""
 
 from place_support import equal_nodes, lands_on, running, start, start_cluster
-from plan_support import passes, started, submit_blocked, wait_for_note
+from plan_support import passes, release, started, submit_blocked, wait_for_note
 
 from localcluster import Node
 
 
 def test_default_memory_for_each_gpu_is_not_all_memory(cluster):
     nodes = equal_nodes(2, cpus=4, gres="gpu:4")
-    slurm = start_cluster(cluster, nodes, "", "DefMemPerGPU=100")
+    slurm = start_cluster(cluster, nodes, "", "DefMemPerCPU=0", "DefMemPerGPU=100")
     start(slurm, "-wn2", "--gres=gpu:1", "-t2-0")
     array = submit_blocked(slurm, [600] * 20, "--gres=gpu:1")
     assert running(slurm, 8) == {"n1": 4, "n2": 4}
-    wait_for_note(slurm, array, "13 tasks on 2 nodes")
+    first = next(run for run in started(slurm, array, 7) if run.node == "n2")
+    release(slurm, f"{array}_{first.index}")
+    wait_for_note(slurm, array, "12 tasks on 2 nodes")
 
 
 def test_short_array_backfills_where_an_earlier_one_is_planned(cluster):

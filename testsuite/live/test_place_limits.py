@@ -19,6 +19,7 @@ from place_support import (
     start_cluster,
     try_job,
 )
+from plan_support import placement, started, submit_blocked
 
 from localcluster import Node, host
 
@@ -113,6 +114,15 @@ def test_wide_job_keeps_within_a_limit_for_each_node(cluster):
     wide = "-Alab", "-N2", "-n6", TYPED
     assert lands_on(slurm, *wide) == "n[3-4]"
     assert lands_on(slurm, *wide, "--exclusive") == "n[1-2]"
+
+
+def test_node_taken_for_a_limit_gets_the_shortest_task(cluster):
+    nodes = [Node("small"), Node("big", cpus=4, weight=2)]
+    speeds = "NodeName=big Speed=20\n"
+    slurm = start_cluster(cluster, nodes, speeds, ENFORCE, accounting=True)
+    set_limits(slurm, ["MaxTRESPerUser=cpu=2"])
+    array = submit_blocked(slurm, [600, 500, 700], "-Alab", "--exclusive")
+    assert placement(started(slurm, array)) == {1: "small"}
 
 
 def test_backfill_starts_jobs_under_limits(cluster):

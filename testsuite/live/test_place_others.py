@@ -156,3 +156,19 @@ def test_owner_shares_no_cpu_with_itself_beside_a_free_node(cluster):
     for _ in range(2):
         start(slurm, "--mem=10", TYPED)
     assert running(slurm, 2) == {"n1": 1, "n2": 1}
+
+
+def test_owners_job_with_no_type_goes_by_weight_and_then_packs(cluster):
+    nodes = [*equal_nodes(2, cpus=4), Node("gpu", cpus=4, weight=100)]
+    own = "main Nodes=ALL Default=YES ExclusiveUser=YES"
+    slurm = start_cluster(cluster, nodes, FAST_N2, partitions=[own])
+    start(slurm, "-wgpu")
+    assert lands_on(slurm) == "n2"
+    start(slurm, "-wn1")
+    assert lands_on(slurm) == "n1"
+
+
+def test_array_with_brackets_takes_the_fastest_free_node(cluster):
+    nodes = [Node("n1", features="a,b"), Node("n2", features="a,b", weight=2)]
+    slurm = start_cluster(cluster, nodes, FAST_N2)
+    assert lands_on(slurm, "--array=0", "-C[a|b]") == "n2"

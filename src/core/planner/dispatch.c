@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Writes a draft out as a queue of tasks for each node. */
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/planner/draft.h"
@@ -36,6 +37,7 @@ static double _missed_speed(const lb_draft_t *draft)
 static void _fill_queues(const lb_draft_t *draft, lb_dispatch_t *dispatch)
 {
 	double missed_speed = _missed_speed(draft);
+	double longest_sec = fmin(draft->work_sec[0], draft->max_work_sec);
 	uint32_t first = 0;
 
 	for (uint32_t s = 0; s < draft->site_count; s++) {
@@ -44,7 +46,7 @@ static void _fill_queues(const lb_draft_t *draft, lb_dispatch_t *dispatch)
 			.first = first,
 			.end = first,
 			.unweighed = !draft->sites[s].lane_count,
-			.too_slow = lb_too_slow(draft, &draft->sites[s])};
+			.too_slow = draft->sites[s].max_work_sec < longest_sec};
 		first += draft->sites[s].task_count;
 	}
 	for (uint32_t i = 0; i < draft->pending_count; i++) {

@@ -11,7 +11,7 @@ typedef struct {
 	uint32_t node;
 	uint32_t first, end; /* its part of lb_dispatch_t.order */
 	bool unweighed; /* other jobs hold it for longer than the plan looks */
-	bool too_slow;	/* for any task to end within the time limit */
+	bool too_slow;	/* for some task to end within the time limit */
 	/* Were it free now, the array's own nodes would still end all sooner.
 	 */
 	bool needless;

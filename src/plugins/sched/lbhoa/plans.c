@@ -273,7 +273,7 @@ static void _plan_arrays(round_t *round)
 			round->plans.why_unplanned[tracked -
 						   round->tracker->arrays] =
 				_why_unplanned(tracked);
-			if (seen->nodes &&
+			if (seen->nodes && bit_ffs(seen->nodes) >= 0 &&
 			    !lb_speeds_differ(snapshot, seen->nodes))
 				notice.verdict = LB_VERDICT_STOCK;
 		}

@@ -37,7 +37,8 @@ static int _add(bitstr_t **parts, int count, bitstr_t *part, bitstr_t *next)
 	return count;
 }
 
-int lb_favoured(const lb_test_t *test, bitstr_t *parts[LB_MAX_FAVOURED])
+int lb_favoured(const lb_test_t *test, bool ranked,
+		bitstr_t *parts[LB_MAX_FAVOURED])
 {
 	/* A job that takes as many nodes as it can get must see them all. */
 	bool fixed_width = test->req_nodes <= test->min_nodes;
@@ -52,7 +53,7 @@ int lb_favoured(const lb_test_t *test, bitstr_t *parts[LB_MAX_FAVOURED])
 	 * Slurm has taken out the nodes that others use. Given only full ones,
 	 * it would oversubscribe where it may.
 	 */
-	if (fixed_width && lb_closes_its_nodes(test->job) &&
+	if (ranked && fixed_width && lb_closes_its_nodes(test->job) &&
 	    !lb_may_share_cpus(test->job)) {
 		bitstr_t *own = bit_copy(ready);
 
@@ -60,4 +61,10 @@ int lb_favoured(const lb_test_t *test, bitstr_t *parts[LB_MAX_FAVOURED])
 		count = _add(parts, count, own, ready);
 	}
 	return _add(parts, count, ready, test->nodes);
+}
+
+bool lb_chose_owners_node(const lb_test_t *test)
+{
+	return lb_closes_its_nodes(test->job) &&
+	       !bit_super_set(test->nodes, idle_node_bitmap);
 }

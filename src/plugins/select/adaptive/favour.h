@@ -15,8 +15,12 @@
 
 /*
  * Gives ever larger parts of the offer to try before all of it, for the caller
- * to free, and returns how many.
+ * to free, and returns how many. ranked is whether our order will choose.
  */
-int lb_favoured(const lb_test_t *test, bitstr_t *parts[LB_MAX_FAVOURED]);
+int lb_favoured(const lb_test_t *test, bool ranked,
+		bitstr_t *parts[LB_MAX_FAVOURED]);
+
+/* Whether the choice has a node that the job's owner has closed to others. */
+bool lb_chose_owners_node(const lb_test_t *test);
 
 #endif

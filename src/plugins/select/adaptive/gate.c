@@ -194,6 +194,18 @@ static int _will_run(const lb_test_t *test, lb_notice_t *notice,
 	return rc;
 }
 
+void lb_gate_choose_task_again(const lb_test_t *test)
+{
+	bool outdated = false;
+	const lb_posting_t *posting = lb_notices_posting(&outdated);
+	const lb_notice_t *notice =
+		lb_posting_notice(posting, lb_array_id(test->job));
+
+	if (notice && notice->dispatch && !outdated &&
+	    lb_is_meta_record(test->job))
+		_choose_task(test, notice->dispatch);
+}
+
 bool lb_gate_withhold(const lb_test_t *test)
 {
 	bool outdated = false;

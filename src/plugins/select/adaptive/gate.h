@@ -10,6 +10,9 @@
 /* Answers a RUN_NOW or WILL_RUN test for any job. */
 int lb_gate_test(const lb_test_t *test);
 
+/* For a RUN_NOW test that has since succeeded on other nodes. */
+void lb_gate_choose_task_again(const lb_test_t *test);
+
 /*
  * Comes first, and takes the nodes that are kept for other jobs out of the
  * offer. Returns false if the job must wait for them.

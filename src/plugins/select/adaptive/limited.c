@@ -110,8 +110,9 @@ int lb_limited_test(const lb_test_t *test)
 		return lb_gate_test(test);
 	offer = bit_copy(test->nodes);
 	rc = lb_gate_test(test);
-	if (_refused(test, rc))
-		rc = _choose_again(test, offer);
+	if (_refused(test, rc) &&
+	    (rc = _choose_again(test, offer)) == SLURM_SUCCESS)
+		lb_gate_choose_task_again(test);
 	FREE_NULL_BITMAP(offer);
 	return rc;
 }

@@ -63,6 +63,8 @@ static bool _improve(const lb_test_t *test, lb_decision_t *decision,
 	lb_view_t *view = &decision->view;
 	lb_pick_t pick;
 
+	if (lb_chose_owners_node(test))
+		return true;
 	if (bit_overlap_any(test->nodes, lb_nodes_speeds()->slow)) {
 		_start_over(test, offer);
 		view->query.heuristic = decision->typing.heuristic =
@@ -99,7 +101,8 @@ static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 static bool _try_favoured_first(const lb_test_t *test, lb_decision_t *decision)
 {
 	bitstr_t *parts[LB_MAX_FAVOURED];
-	int count = lb_favoured(test, parts);
+	bool ranked = decision->view.query.heuristic && !decision->topology;
+	int count = lb_favoured(test, ranked, parts);
 	lb_test_t favoured = *test;
 	bool found = false;
 

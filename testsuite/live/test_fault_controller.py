@@ -171,5 +171,6 @@ def test_news_at_the_start_brings_no_pass_before_the_nodes_register(cluster):
     apps.write_text("lbhoa apps format 1 nodes=0 apps=0\nend\n")
     began = time.monotonic()
     slurm.start_controller()
+    slurm.run("sinfo")  # In 24.05, sdiag fails until it has a request to report.
     slurm.wait_for(lambda: passes(slurm), what="the pass that the news asks for")
     assert time.monotonic() - began > 3

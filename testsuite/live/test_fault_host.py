@@ -19,7 +19,7 @@ from fault_support import (
     replace_file,
     start_now,
 )
-from place_support import epoch_sec, wait_for_belief
+from place_support import epoch_sec, wait_for_belief, wait_for_nodes
 
 AGENTS = "LoadSources=agent\n" + SPEEDS
 
@@ -182,6 +182,8 @@ def test_fault_clock_step(cluster, step_sec):
     auth = f"AuthInfo=socket={slurm.root}/munge.sock,cred_expire=7200"
     slurm.configure(slurm_conf=[PROMPT, auth])
     daemon.configure(AGENTS)
+    # A slurmd can miss a signal while it reconfigures.
+    wait_for_nodes(slurm)
     for node in NODES:
         slurm.stop_slurmd(node.name)
         slurm.start_slurmd(node.name)

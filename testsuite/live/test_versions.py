@@ -18,7 +18,7 @@ from place_support import (
     wait_for_nodes,
 )
 
-from localcluster import Node
+from localcluster import Node, host
 
 FIRST_AND_SPARE = [Node("n1", cpus=2), Node("n2", cpus=2, weight=2)]
 
@@ -120,7 +120,9 @@ def test_memory_that_a_running_job_gives_up_counts_as_free(cluster):
 
 @needs(23, 11)
 def test_jobs_on_one_node_leave_blocks_whole(cluster):
-    blocks = "BlockName=a Nodes=n[1-2]\nBlockName=b Nodes=n[3-4]\nBlockSizes=2\n"
+    blocks = "BlockName=a Nodes=n[1-2]\nBlockName=b Nodes=n[3-4]\n"
+    if host.slurm_version() >= (24, 5):
+        blocks += "BlockSizes=2\n"
     slurm = start_cluster(
         cluster,
         equal_nodes(4),

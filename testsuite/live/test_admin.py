@@ -31,11 +31,12 @@ NODES = [Node("n1"), Node("n2", speed=20), Node("n3", cpus=2), Node("n4", cpus=2
 PARTITIONS = ["main Nodes=n[1-2] Default=YES", "wide Nodes=n[3-4]"]
 SPEEDS = "LoadSources=none\n" + speed_lines(NODES)
 ADVISE = "Mode=advise\n" + SPEEDS
-# One step spans the procedure, and another starts after it.
+# One step spans the procedure, and another starts after it. That one may ask before
+# the controller has heard of the first one's end, and srun would then say so.
 STEPS = """#!/bin/bash
 set -e
 srun bash -c 'echo before; until [[ -e go ]]; do sleep 0.1; done'
-srun echo after
+srun --quiet echo after
 """
 
 

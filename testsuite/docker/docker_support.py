@@ -39,9 +39,12 @@ def submit(slurm, script, *options):
     return slurm.run("login", *line).stdout.strip()
 
 
-def node_of_next_job(slurm, job_type):
-    line = "srun", f"--comment=type:{job_type}", "printenv", "SLURMD_NODENAME"
-    return slurm.run("login", *line).stdout.strip()
+def node_of_next_job(slurm, job_type, *options):
+    # Slurm offers no node that is still clearing up after a job.
+    completing = "squeue", "-h", "-tcompleting"
+    wait_for("ended jobs to go", lambda: not slurm.run("login", *completing).stdout)
+    line = "srun", f"--comment=type:{job_type}", *options
+    return slurm.run("login", *line, "printenv", "SLURMD_NODENAME").stdout.strip()
 
 
 def queue_is_empty(slurm):

@@ -4,7 +4,7 @@
 import re
 
 import pytest
-from docker_support import submit, wait_for
+from docker_support import node_of_next_job, submit, wait_for
 
 from dockercluster import NODES
 from dockercluster.hosts import PROBE_PERIOD_SEC
@@ -41,8 +41,7 @@ def test_interconnect_counters_change_a_placement(no_agents):
     slurm = no_agents
 
     def node_of_net_job():
-        line = "srun", "--comment=type:net", "-x", OTHERS, "printenv", "SLURMD_NODENAME"
-        return slurm.run("login", *line).stdout.strip()
+        return node_of_next_job(slurm, "net", "-x", OTHERS)
 
     def n4():
         return slurm.nodes()["n4"]

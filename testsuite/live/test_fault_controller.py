@@ -3,6 +3,7 @@
 
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,10 @@ from fault_support import (
     start_now,
 )
 from place_support import wait_for_nodes
-from plan_support import passes, restart_with
+from plan_support import passes, restart_with, started
+from stock_support import FOREVER, occupy
+
+from localcluster import Node
 
 GOOD = "LoadSources=none\n" + SPEEDS
 CONFIGURATIONS = [
@@ -113,6 +117,26 @@ def test_fault_shutdown_that_finds_our_lock_held_still_saves(cluster, thread):
         return "Locks left set" in slurm.log()
 
     slurm.wait_for(skipped_its_save, what="a shutdown that meets the lock")
+
+
+@pytest.mark.parametrize("scheduler", ["sched/backfill", "sched/lbhoa"])
+def test_fault_start_by_backfill_needs_no_last_save(cluster, scheduler):
+    often = "SchedulerParameters=batch_sched_delay=0,bf_interval=1"
+    slurm = cluster(nodes=[Node("n1", cpus=2)], scheduler=scheduler, slurm_conf=[often])
+    state = slurm.root / "state/job_state"
+    occupy(slurm, "-t60")
+    slurm.sbatch("-c2", "--wrap=true")
+    # By then the saves that these submissions ask for are done.
+    quiet_sec = time.time() + 7
+    job = slurm.submit_tasks(FOREVER, "-t5", "--begin=now+9")
+    started(slurm, job)
+    assert f"Started JobId={job} " in slurm.log()
+
+    def saved():
+        with suppress(FileNotFoundError):
+            return state.stat().st_mtime > quiet_sec
+
+    slurm.wait_for(saved, what="the start to be saved")
 
 
 def test_fault_failover_and_back(cluster):

@@ -71,11 +71,12 @@ static bool _is_fresh(void)
 bool lb_nodes_pause(lb_spell_t *spell)
 {
 	uint64_t known = tables_made;
+	bool going_on;
 
 	lb_nodes_unlock();
-	lb_spell_yield(spell);
+	going_on = lb_spell_yield(spell);
 	lb_nodes_lock();
-	return _has_table() && known == tables_made;
+	return going_on && _has_table() && known == tables_made;
 }
 
 lb_table_t *lb_nodes_table(void)

@@ -52,7 +52,8 @@ lb_update_t lb_nodes_update(lb_spell_t *spell);
 
 /*
  * For a walk through the nodes, under lb_nodes_lock(): may give up all locks
- * for a moment. Returns false if the table is then gone, or another one.
+ * for a moment. Returns false if the table is then gone or another one, or
+ * slurmctld is stopping.
  */
 #define LB_NODES_PER_PAUSE 500
 bool lb_nodes_pause(lb_spell_t *spell);

@@ -126,6 +126,8 @@ int select_p_job_begin(job_record_t *job)
 	lb_keep_explanation(job);
 	lb_nodes_charge(job);
 	lb_notices_job_ran(job, false);
+	/* Backfill asks for none, and a lock of ours can cost the last save. */
+	schedule_job_save();
 	return rc;
 }
 

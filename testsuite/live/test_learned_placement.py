@@ -4,6 +4,7 @@
 import json
 import os
 
+import pytest
 from learned_support import habit, learned_dir, publish, publish_text, speed, week
 from place_support import (
     PROMPT,
@@ -11,6 +12,7 @@ from place_support import (
     cancel,
     equal_nodes,
     lands_on,
+    running,
     set_clock,
     set_conf,
     start,
@@ -77,6 +79,18 @@ def test_slow_node_is_the_last_resort(cluster):
     start(slurm, "-N2")
     assert lands_on(slurm) == "n1"
     cancel(slurm)
+
+
+@pytest.mark.parametrize("slow", [True, False], ids=["flagged", "slower"])
+def test_owner_who_is_led_past_a_slow_node_closes_only_one_other(cluster, slow):
+    nodes = [Node("small", cpus=4), *equal_nodes(3, cpus=8)]
+    own = "main Nodes=ALL Default=YES ExclusiveUser=YES"
+    slurm = start_cluster(cluster, nodes, partitions=[own])
+    publish(slurm, "speeds", [speed("small", 0.4, slow=slow)])
+    slurm.wait_for(lambda: lands_on(slurm) != "small", what="the lesson")
+    for _ in range(3):
+        start(slurm)
+    assert running(slurm, 3) == {"n1": 3}
 
 
 def test_learned_type_comes_after_the_user_and_the_admin(cluster):

@@ -42,6 +42,31 @@ static int _try(const lb_test_t *test, lb_view_t *view, lb_choice_t *choice)
 	return _try_unranked(test, view);
 }
 
+typedef bool (*try_fn)(const lb_test_t *test, lb_decision_t *decision);
+
+static bool _try_as_typed(const lb_test_t *test, lb_decision_t *decision)
+{
+	return _try(test, &decision->view, &decision->choice) == SLURM_SUCCESS;
+}
+
+static bool _try_favoured_first(const lb_test_t *test, lb_decision_t *decision,
+				try_fn try)
+{
+	bitstr_t *parts[LB_MAX_FAVOURED];
+	bool ranked = decision->view.query.heuristic && !decision->topology;
+	int count = lb_favoured(test, ranked, parts);
+	lb_test_t favoured = *test;
+	bool found = false;
+
+	for (int p = 0; p < count; p++) {
+		favoured.nodes = parts[p];
+		if (!found && (found = try(&favoured, decision)))
+			bit_copybits(test->nodes, parts[p]);
+		FREE_NULL_BITMAP(parts[p]);
+	}
+	return found || try(test, decision);
+}
+
 static bool _seeks_speed(void)
 {
 	return lb_nodes_speeds()->any_slow ||
@@ -70,7 +95,7 @@ static bool _improve(const lb_test_t *test, lb_decision_t *decision,
 		view->query.heuristic = decision->typing.heuristic =
 			LB_HEURISTIC_CPU;
 		decision->typing.origin = LB_ORIGIN_SLOW_NODE;
-		return _try(test, view, &decision->choice) == SLURM_SUCCESS;
+		return _try_favoured_first(test, decision, _try_as_typed);
 	}
 	if (!view->query.policy->prefer_faster ||
 	    !lb_steer_can_improve(test, view, offer, &pick))
@@ -92,28 +117,10 @@ static bool _try_past_slow_nodes(const lb_test_t *test, lb_decision_t *decision)
 
 	if (_seeks_speed() && !view->query.heuristic && !decision->topology)
 		offer = bit_copy(test->nodes);
-	found = _try(test, view, &decision->choice) == SLURM_SUCCESS &&
+	found = _try_as_typed(test, decision) &&
 		(!offer || _improve(test, decision, offer));
 	FREE_NULL_BITMAP(offer);
 	return found;
-}
-
-static bool _try_favoured_first(const lb_test_t *test, lb_decision_t *decision)
-{
-	bitstr_t *parts[LB_MAX_FAVOURED];
-	bool ranked = decision->view.query.heuristic && !decision->topology;
-	int count = lb_favoured(test, ranked, parts);
-	lb_test_t favoured = *test;
-	bool found = false;
-
-	for (int p = 0; p < count; p++) {
-		favoured.nodes = parts[p];
-		if (!found &&
-		    (found = _try_past_slow_nodes(&favoured, decision)))
-			bit_copybits(test->nodes, parts[p]);
-		FREE_NULL_BITMAP(parts[p]);
-	}
-	return found || _try_past_slow_nodes(test, decision);
 }
 
 typedef struct {
@@ -137,7 +144,8 @@ static lb_room_t _attempt(void *context, const lb_query_t *query)
 			       ? LB_ROOM_FOUND
 			       : LB_ROOM_NONE;
 	}
-	if (_try_favoured_first(search->test, search->decision))
+	if (_try_favoured_first(search->test, search->decision,
+				_try_past_slow_nodes))
 		return LB_ROOM_FOUND;
 	if (view->kept_off == LB_NO_NODE)
 		return LB_ROOM_NONE;

@@ -215,6 +215,31 @@ bitstr_t *lb_ready_nodes(const job_record_t *job, time_t now)
 	return _nodes(job, now, READY);
 }
 
+static int _add_feature(void *item, void *nodes)
+{
+	const job_feature_t *feature = item;
+
+	if (feature->node_bitmap_avail)
+		bit_or(nodes, feature->node_bitmap_avail);
+	return 0;
+}
+
+bitstr_t *lb_featured_nodes(const job_record_t *job, time_t now)
+{
+	bitstr_t *nodes = lb_eligible_nodes(job, now), *named;
+	void *features = feature_list_copy(job->details->feature_list);
+
+	if (!features)
+		return nodes;
+	named = bit_alloc(node_record_count);
+	find_feature_nodes(features, true);
+	list_for_each(features, _add_feature, named);
+	bit_and(nodes, named);
+	FREE_NULL_BITMAP(named);
+	list_destroy(features);
+	return nodes;
+}
+
 bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now)
 {
 	job_details_t details = *job->details;

@@ -24,8 +24,13 @@ bitstr_t *lb_eligible_nodes(const job_record_t *job, time_t now);
  */
 bitstr_t *lb_ready_nodes(const job_record_t *job, time_t now);
 
-/* The same, but with every node that Slurm might give it in the next minutes.
+/*
+ * The eligible ones that have, or can get, a feature that it names, if it names
+ * any. Slurm's own filter lets all nodes pass a choice in brackets.
  */
+bitstr_t *lb_featured_nodes(const job_record_t *job, time_t now);
+
+/* Every node that Slurm might give it in the next minutes. */
 bitstr_t *lb_possible_nodes(const job_record_t *job, time_t now);
 
 #endif

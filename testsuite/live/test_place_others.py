@@ -172,3 +172,11 @@ def test_array_with_brackets_takes_the_fastest_free_node(cluster):
     nodes = [Node("n1", features="a,b"), Node("n2", features="a,b", weight=2)]
     slurm = start_cluster(cluster, nodes, FAST_N2)
     assert lands_on(slurm, "--array=0", "-C[a|b]") == "n2"
+
+
+@pytest.mark.parametrize("constraint", ["a", "[a|b]"])
+def test_array_is_packed_on_equal_nodes_beside_a_faster_one(cluster, constraint):
+    nodes = [*equal_nodes(3, cpus=4, features="a,b"), Node("fast")]
+    slurm = start_cluster(cluster, nodes, "NodeName=fast Speed=2\n")
+    slurm.sbatch("--array=0-2", f"-C{constraint}", SLEEP)
+    assert list(running(slurm, 3).values()) == [3]

@@ -240,6 +240,14 @@ static const char *_why_unplanned(const lb_tracked_t *tracked)
 				     : NULL;
 }
 
+static bool _has_equal_nodes(const lb_snapshot_t *snapshot,
+			     const lb_seen_array_t *seen)
+{
+	return seen->nodes &&
+	       !lb_speeds_differ(snapshot,
+				 seen->unready ? seen->unready : seen->nodes);
+}
+
 static int _compare_notices(const void *left, const void *right)
 {
 	const lb_notice_t *a = left, *b = right;
@@ -273,8 +281,7 @@ static void _plan_arrays(round_t *round)
 			round->plans.why_unplanned[tracked -
 						   round->tracker->arrays] =
 				_why_unplanned(tracked);
-			if (seen->nodes && bit_ffs(seen->nodes) >= 0 &&
-			    !lb_speeds_differ(snapshot, seen->nodes))
+			if (_has_equal_nodes(snapshot, seen))
 				notice.verdict = LB_VERDICT_STOCK;
 		}
 		if (seen->active)

@@ -58,6 +58,9 @@ static void _copy_request(lb_seen_array_t *array, job_record_t *job,
 	array->nodes = lb_ready_nodes(job, walk->snapshot->wall_time);
 	if (walk->board)
 		walk->board->drop_closed(job, &array->demand, array->nodes);
+	if (bit_ffs(array->nodes) < 0)
+		array->unready =
+			lb_featured_nodes(job, walk->snapshot->wall_time);
 	array->why_not_lanes = lb_why_not_lanes(job);
 	array->time_limit_sec = lb_time_limit_sec(job);
 	array->throttle = job->array_recs->max_run_tasks;
@@ -219,6 +222,7 @@ void lb_seen_array_clear(lb_seen_array_t *array)
 	xfree(array->comment);
 	FREE_NULL_BITMAP(array->waiting);
 	FREE_NULL_BITMAP(array->nodes);
+	FREE_NULL_BITMAP(array->unready);
 }
 
 void lb_snapshot_clear(lb_snapshot_t *snapshot)

@@ -26,7 +26,8 @@ typedef struct {
 	bool active;	   /* not held, deferred or dependent */
 
 	/* Only for active ones in the first LB_MAX_PLANNED_ARRAYS turns. */
-	bitstr_t *nodes; /* that it may use; NULL for the others */
+	bitstr_t *nodes;   /* that it may use; NULL for the others */
+	bitstr_t *unready; /* if those are none, what Slurm chooses from */
 	const char *why_not_lanes;
 	lb_demand_t demand;
 	double time_limit_sec;

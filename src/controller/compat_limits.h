@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The differences between Slurm's versions in its limits on a job's nodes. */
+/* The differences between Slurm's versions in its limits on a job. */
 
 #ifndef LBHOA_CONTROLLER_COMPAT_LIMITS_H
 #define LBHOA_CONTROLLER_COMPAT_LIMITS_H
@@ -36,6 +36,34 @@ static inline bool lb_passes_post_select(const job_record_t *job,
 	xfree(copy.state_desc);
 	return passes;
 }
+
+/* The limits that Slurm checks before it looks for nodes, also on a copy. */
+static inline bool lb_passes_pre_select(const job_record_t *job)
+{
+	job_details_t details = *job->details;
+	job_record_t copy = *job, *checked = &copy;
+	bool passes;
+
+	copy.details = &details;
+	copy.state_desc = NULL;
+	copy.prio_factors = NULL;
+	copy.tres_per_task = xstrdup(job->tres_per_task);
+	passes = job_limits_check(&checked, false) == WAIT_NO_REASON &&
+		 acct_policy_job_runnable_pre_select(&copy, false);
+	xfree(copy.state_desc);
+	xfree(copy.prio_factors);
+	xfree(copy.tres_per_task);
+	return passes;
+}
+
+#if LB_SLURM_FROM(23, 11)
+#define lb_partition_takes_qos(job)                                            \
+	(!part_policy_valid_qos((job)->part_ptr, (job)->qos_ptr,               \
+				(job)->user_id, NULL))
+#else
+#define lb_partition_takes_qos(job)                                            \
+	(!part_policy_valid_qos((job)->part_ptr, (job)->qos_ptr, NULL))
+#endif
 
 /* SlurmctldParameters=max_powered_nodes, and the nodes that it counts. */
 #if LB_SLURM_FROM(24, 5)

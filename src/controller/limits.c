@@ -72,6 +72,21 @@ bool lb_within_limits(const job_record_t *job, lb_grant_t grant)
 		_accounting_allows(job, grant));
 }
 
+bool lb_admitted(const job_record_t *job)
+{
+	assoc_mgr_lock_t locks = {.assoc = READ_LOCK, .qos = READ_LOCK};
+	bool taken;
+
+	assoc_mgr_lock(&locks);
+	taken = lb_partition_takes_qos(job) &&
+		!part_policy_valid_acct(
+			job->part_ptr,
+			job->assoc_ptr ? job->assoc_ptr->acct : NULL, NULL);
+	assoc_mgr_unlock(&locks);
+	return taken && validate_group(job->part_ptr, job->user_id) &&
+	       lb_passes_pre_select(job);
+}
+
 /* Returns whether the limit is set. counted is NULL while none is in use. */
 static bool _narrow(bitstr_t *nodes, uint64_t most, bitstr_t *counted)
 {

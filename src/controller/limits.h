@@ -22,6 +22,12 @@ bool lb_any_limits(void);
 /* Whether Slurm would allow a start with this grant, beside all that runs. */
 bool lb_within_limits(const job_record_t *job, lb_grant_t grant);
 
+/*
+ * Whether its partition and accounting would let it start on any nodes, beside
+ * all that runs. Needs the job write lock. Slurm logs some refusals.
+ */
+bool lb_admitted(const job_record_t *job);
+
 /* Leaves the nodes that add to no limit on the number of nodes. */
 void lb_keep_counted_nodes(job_record_t *job, bitstr_t *nodes);
 

@@ -47,7 +47,8 @@ const char *lb_why_not_movable(const job_record_t *job)
 
 	if (!job->batch_flag || !job->details->requeue)
 		return "it cannot be requeued";
-	if (job->het_job_id || job->node_cnt != 1)
+	if (job->het_job_id || job->node_cnt != 1 ||
+	    job->details->min_nodes > 1)
 		return "it has several nodes or components";
 	if (job->details->req_nodes)
 		return "it asked for its node";
@@ -172,7 +173,7 @@ bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target)
 		grant.memory_mb = job->details->orig_pn_min_memory
 					  ? held->memory_allocated[0]
 					  : target->real_memory;
-	allowed = lb_within_limits(job, grant);
+	allowed = lb_admitted(job) && lb_within_limits(job, grant);
 	FREE_NULL_BITMAP(grant.nodes);
 	return allowed;
 }

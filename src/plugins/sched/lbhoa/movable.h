@@ -19,7 +19,10 @@ const char *lb_why_not_movable(const job_record_t *job);
  */
 bitstr_t *lb_open_targets(job_record_t *job);
 
-/* Whether its limits leave room for a second run there, beside the first. */
+/*
+ * Whether its limits allow a second run there, beside the first. Needs the job
+ * write lock.
+ */
 bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target);
 
 #endif

@@ -6,6 +6,7 @@
 
 static const char no_node[] = "no light node is free for it";
 static const char no_gain[] = "no move would pay";
+static const char barred[] = "a limit could keep it from starting again";
 
 typedef struct {
 	uint32_t node, weight;
@@ -78,7 +79,7 @@ static const char *_choose_target(const lb_move_scene_t *scene,
 	if (to == LB_NO_NODE)
 		return any_loses ? no_gain : no_node;
 	if (!lb_limits_allow_move(job, node_record_table_ptr[to]))
-		return "a limit could keep it from starting again";
+		return barred;
 	return _weigh(scene, stranded, to,
 		      lb_stranded_pair_sec(stranded, scene->tracker,
 					   &scene->snapshot->links, to),
@@ -172,6 +173,10 @@ bool lb_try_move(const lb_move_scene_t *scene, lb_stranded_t *stranded)
 			info("lbhoa: %pJ stays on %s: %s", job, job->nodes,
 			     why);
 		stranded->known.why_stays = why;
+		/* Slurm logs each refusal. */
+		if (why == barred)
+			stranded->known.rest_until_sec =
+				scene->now_sec + scene->rules->cool_down_sec;
 		moved = !why;
 	}
 	lb_unlock(locks);

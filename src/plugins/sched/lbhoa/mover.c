@@ -107,6 +107,7 @@ static lb_stranded_t *_next_to_try(const lb_mover_t *mover,
 
 		if (!job->known.willing ||
 		    job->known.tried_sec == scene->now_sec ||
+		    job->known.rest_until_sec > scene->now_sec ||
 		    (scene->dry_run && job->known.announced))
 			continue;
 		if (!best || job->known.tried_sec < best->known.tried_sec ||

@@ -25,7 +25,7 @@ typedef struct {
 		bool announced;	  /* in a dry run */
 		double usual_sec; /* its work, by its namesakes; 0 for none */
 		bool outran_all;
-		double tried_sec;
+		double tried_sec, rest_until_sec;
 		const char *why_stays; /* as last logged */
 	} known;
 } lb_stranded_t;

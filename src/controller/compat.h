@@ -29,6 +29,7 @@
 
 #if LB_SLURM_FROM(23, 11)
 
+#include "src/common/job_features.h"
 #include "src/interfaces/gres.h"
 #include "src/interfaces/mcs.h"
 #include "src/interfaces/select.h"

@@ -8,6 +8,7 @@
 
 #include "src/common/assoc_mgr.h"
 #include "src/slurmctld/acct_policy.h"
+#include "src/slurmctld/licenses.h"
 
 #if LB_SLURM_FROM(24, 5)
 #include "src/stepmgr/gres_stepmgr.h"
@@ -37,8 +38,11 @@ static inline bool lb_passes_post_select(const job_record_t *job,
 	return passes;
 }
 
+/* In limit_set.time: Slurm chose the limit, and a requeue drops it. */
+#define LB_TIME_SET_BY_SLURM 1
+
 /* The limits that Slurm checks before it looks for nodes, also on a copy. */
-static inline bool lb_passes_pre_select(const job_record_t *job)
+static inline bool lb_passes_pre_select(const job_record_t *job, time_t start)
 {
 	job_details_t details = *job->details;
 	job_record_t copy = *job, *checked = &copy;
@@ -46,12 +50,16 @@ static inline bool lb_passes_pre_select(const job_record_t *job)
 
 	copy.details = &details;
 	copy.state_desc = NULL;
-	copy.prio_factors = NULL;
 	copy.tres_per_task = xstrdup(job->tres_per_task);
+	/* Or a wall limit would cut it short, and let it pass. */
+	if (copy.limit_set.time == LB_TIME_SET_BY_SLURM)
+		copy.limit_set.time = 0;
 	passes = job_limits_check(&checked, false) == WAIT_NO_REASON &&
-		 acct_policy_job_runnable_pre_select(&copy, false);
+		 acct_policy_job_runnable_pre_select(&copy, false) &&
+		 license_job_test(&copy, start, false) == SLURM_SUCCESS;
 	xfree(copy.state_desc);
-	xfree(copy.prio_factors);
+	if (!job->prio_factors)
+		xfree(copy.prio_factors);
 	xfree(copy.tres_per_task);
 	return passes;
 }

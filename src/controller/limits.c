@@ -72,19 +72,43 @@ bool lb_within_limits(const job_record_t *job, lb_grant_t grant)
 		_accounting_allows(job, grant));
 }
 
-bool lb_admitted(const job_record_t *job)
+static bool _may_use_its_qos(const job_record_t *job)
+{
+	const slurmdb_assoc_rec_t *assoc = job->assoc_ptr;
+	const slurmdb_qos_rec_t *qos = job->qos_ptr;
+	bitstr_t *valid =
+		assoc && assoc->usage ? assoc->usage->valid_qos : NULL;
+
+	if (!qos)
+		return !job->qos_id;
+	if (!assoc || job->limit_set.qos ||
+	    !(accounting_enforce & ACCOUNTING_ENFORCE_QOS))
+		return true;
+	return valid && qos->id < bit_size(valid) && bit_test(valid, qos->id);
+}
+
+static bool _would_get_less_time(const job_record_t *job)
+{
+	const part_record_t *partition = job->part_ptr;
+
+	return job->limit_set.time == LB_TIME_SET_BY_SLURM &&
+	       partition->default_time != NO_VAL &&
+	       partition->default_time < job->time_limit;
+}
+
+bool lb_admitted(const job_record_t *job, time_t start)
 {
 	assoc_mgr_lock_t locks = {.assoc = READ_LOCK, .qos = READ_LOCK};
 	bool taken;
 
 	assoc_mgr_lock(&locks);
-	taken = lb_partition_takes_qos(job) &&
+	taken = _may_use_its_qos(job) && lb_partition_takes_qos(job) &&
 		!part_policy_valid_acct(
 			job->part_ptr,
 			job->assoc_ptr ? job->assoc_ptr->acct : NULL, NULL);
 	assoc_mgr_unlock(&locks);
 	return taken && validate_group(job->part_ptr, job->user_id) &&
-	       lb_passes_pre_select(job);
+	       !_would_get_less_time(job) && lb_passes_pre_select(job, start);
 }
 
 /* Returns whether the limit is set. counted is NULL while none is in use. */

@@ -23,10 +23,11 @@ bool lb_any_limits(void);
 bool lb_within_limits(const job_record_t *job, lb_grant_t grant);
 
 /*
- * Whether its partition and accounting would let it start on any nodes, beside
- * all that runs. Needs the job write lock. Slurm logs some refusals.
+ * Whether its partition, accounting and licences would let a running job start
+ * again then, beside all that runs and with no less time. Needs the job and
+ * node write locks. Slurm logs some refusals.
  */
-bool lb_admitted(const job_record_t *job);
+bool lb_admitted(const job_record_t *job, time_t start);
 
 /* Leaves the nodes that add to no limit on the number of nodes. */
 void lb_keep_counted_nodes(job_record_t *job, bitstr_t *nodes);

@@ -3,7 +3,7 @@
 
 import pytest
 from move_support import MOVABLE, Site
-from place_support import PROMPT, equal_nodes
+from place_support import PROMPT, equal_nodes, start
 
 from localcluster import host
 
@@ -38,26 +38,55 @@ def test_job_that_its_partition_now_bars_stays(cluster, bar, lift):
     assert_moves_only_when_lifted(site, job, lambda: update(lift))
 
 
-@pytest.mark.parametrize("limit", ["MaxJobs", "MaxWall"])
-def test_job_that_accounting_now_bars_stays(cluster, limit):
+@pytest.mark.parametrize(
+    ("bar", "lift"),
+    [("MaxJobs=0", "MaxJobs=-1"), ("MaxWall=10", "MaxWall=-1"), ("QOS-=b", "QOS+=b")],
+)
+def test_job_that_accounting_now_bars_stays(cluster, bar, lift):
     nodes = equal_nodes(2)
     site = Site(cluster, nodes, passes=PROMPT, accounting=True, slurm_conf=[ENFORCE])
     slurm = site.slurm
+    user = "user", host.user(), "account=lab"
+    slurm.sacctmgr("add", "qos", "a,b")
     slurm.sacctmgr("add", "account", "lab")
-    slurm.sacctmgr("add", "user", host.user(), "account=lab")
-    trial = "sbatch", "--test-only", "-Alab", "--wrap=true"
+    slurm.sacctmgr("add", *user, "qos=a,b", "defaultqos=a")
+    trial = "sbatch", "--test-only", "-Alab", "-qb", "--wrap=true"
     slurm.wait_for(lambda: not slurm.run(*trial, check=False).returncode)
-    job = site.start(MOVABLE, "-Alab")
+    job = site.start(MOVABLE, "-Alab", "-qb")
 
-    def update(value):
-        user = "user", host.user(), "account=lab"
-        slurm.sacctmgr("modify", *user, "set", f"{limit}={value}")
+    # slurmdbd tells slurmctld of changes in their order.
+    slurm.sacctmgr("modify", *user, "set", bar)
+    slurm.sacctmgr("add", "qos", "later")
+    slurm.wait_for(lambda: "QOS=later" in slurm.scontrol("show", "assoc_mgr"))
+    assert_moves_only_when_lifted(
+        site, job, lambda: slurm.sacctmgr("modify", *user, "set", lift)
+    )
 
-    update(10 if limit == "MaxWall" else 0)
-    shown = "show", "assoc_mgr", "flags=assoc", "account=lab"
-    known = "MaxWallPJ=10" if limit == "MaxWall" else "MaxJobs=0("
-    slurm.wait_for(lambda: known in slurm.scontrol(*shown), what="the limit")
-    assert_moves_only_when_lifted(site, job, lambda: update(-1))
+
+def test_job_that_would_get_a_shorter_time_limit_stays(cluster):
+    partitions = ["main Nodes=ALL Default=YES MaxTime=60"]
+    site = Site(cluster, equal_nodes(2), passes=PROMPT, partitions=partitions)
+    slurm = site.slurm
+    job = start(slurm, MOVABLE)
+    slurm.scontrol("update", "partition=main", "DefaultTime=1")
+    assert_moves_only_when_lifted(
+        site, job, lambda: slurm.scontrol("update", "partition=main", "DefaultTime=60")
+    )
+
+
+def test_job_whose_licence_is_now_reserved_stays(cluster):
+    site = Site(cluster, equal_nodes(2), passes=PROMPT, slurm_conf=["Licenses=key:2"])
+    slurm = site.slurm
+    job = site.start(MOVABLE, "-Lkey")
+    # From the end of this run, so that only a new one would meet it.
+    slurm.scontrol(
+        *("create", "reservation=keys", "users=nobody", "flags=license_only"),
+        *("licenses=key:2", "duration=600", f"starttime={slurm.job(job)['EndTime']}"),
+    )
+    site.aged(job, 2)
+    assert_moves_only_when_lifted(
+        site, job, lambda: slurm.scontrol("delete", "reservation=keys")
+    )
 
 
 def test_job_that_has_shrunk_to_one_node_stays(cluster):

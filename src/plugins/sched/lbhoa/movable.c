@@ -164,6 +164,7 @@ bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target)
 {
 	const job_resources_t *held = job->job_resrcs;
 	lb_grant_t grant = {bit_alloc(node_record_count), job->total_cpus, 0};
+	time_t start = time(NULL) + (time_t) lb_requeue_wait_sec();
 	bool allowed;
 
 	bit_set(grant.nodes, target->index);
@@ -173,7 +174,7 @@ bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target)
 		grant.memory_mb = job->details->orig_pn_min_memory
 					  ? held->memory_allocated[0]
 					  : target->real_memory;
-	allowed = lb_admitted(job) && lb_within_limits(job, grant);
+	allowed = lb_admitted(job, start) && lb_within_limits(job, grant);
 	FREE_NULL_BITMAP(grant.nodes);
 	return allowed;
 }

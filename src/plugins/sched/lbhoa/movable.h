@@ -21,7 +21,7 @@ bitstr_t *lb_open_targets(job_record_t *job);
 
 /*
  * Whether its limits allow a second run there, beside the first. Needs the job
- * write lock.
+ * and node write locks.
  */
 bool lb_limits_allow_move(const job_record_t *job, const node_record_t *target);
 

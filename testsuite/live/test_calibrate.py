@@ -61,7 +61,9 @@ def test_calibration_says_why_it_waits_and_goes_on_to_other_nodes(cluster):
     assert "): lbhoa: " in result.stderr
     assert [link["nodes"] for link in json.loads(result.stdout)["links"]] == ["n3"]
     slurm.wait_for_jobs()
-    assert slurm.states() == {"1": "CANCELLED", "2": "COMPLETED"}
+    # An srun that is told to end may first ask once more.
+    *given_up, last = (state for _, state in sorted(slurm.states().items()))
+    assert (set(given_up), last) == ({"CANCELLED"}, "COMPLETED")
 
 
 def test_calibration_names_what_keeps_its_job_from_running(cluster):

@@ -130,7 +130,7 @@ def test_fault_start_by_backfill_needs_no_last_save(cluster, scheduler):
     quiet_sec = time.time() + 7
     job = slurm.submit_tasks(FOREVER, "-t5", "--begin=now+9")
     started(slurm, job)
-    assert f"Started JobId={job} " in slurm.log()
+    assert slurm.job(job)["Scheduler"] == "Backfill"
 
     def saved():
         with suppress(FileNotFoundError):

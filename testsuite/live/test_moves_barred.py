@@ -9,6 +9,7 @@ from localcluster import host
 
 BARRED = "a limit could keep it from starting again"
 ENFORCE = "AccountingStorageEnforce=associations,limits,qos"
+LAB_USER = "user", host.user(), "account=lab"
 
 
 def assert_moves_only_when_lifted(site, job, lift):
@@ -19,17 +20,29 @@ def assert_moves_only_when_lifted(site, job, lift):
     site.logged(f"moved JobId={job} is RUNNING on n2")
 
 
+def site_with_a_job_of_the_lab(cluster):
+    nodes = equal_nodes(2)
+    site = Site(cluster, nodes, passes=PROMPT, accounting=True, slurm_conf=[ENFORCE])
+    slurm = site.slurm
+    slurm.sacctmgr("add", "qos", "a,b")
+    slurm.sacctmgr("add", "account", "lab,other")
+    slurm.sacctmgr("add", *LAB_USER, "qos=a,b", "defaultqos=a")
+    trial = "sbatch", "--test-only", "-Alab", "-qb", "--wrap=true"
+    slurm.wait_for(lambda: not slurm.run(*trial, check=False).returncode)
+    return site, site.start(MOVABLE, "-Alab", "-qb")
+
+
 @pytest.mark.parametrize(
     ("bar", "lift"),
     [
         ("MaxTime=30", "MaxTime=INFINITE"),
         ("ReqResv=YES", "ReqResv=NO"),
-        ("AllowAccounts=other", "AllowAccounts=ALL"),
+        ("AllowAccounts=other", "AllowAccounts=lab"),
+        ("AllowQos=a", "AllowQos=b"),
     ],
 )
 def test_job_that_its_partition_now_bars_stays(cluster, bar, lift):
-    site = Site(cluster, equal_nodes(2), passes=PROMPT)
-    job = site.start(MOVABLE, "-Alab")
+    site, job = site_with_a_job_of_the_lab(cluster)
 
     def update(setting):
         site.slurm.scontrol("update", "partition=main", setting)
@@ -43,23 +56,14 @@ def test_job_that_its_partition_now_bars_stays(cluster, bar, lift):
     [("MaxJobs=0", "MaxJobs=-1"), ("MaxWall=10", "MaxWall=-1"), ("QOS-=b", "QOS+=b")],
 )
 def test_job_that_accounting_now_bars_stays(cluster, bar, lift):
-    nodes = equal_nodes(2)
-    site = Site(cluster, nodes, passes=PROMPT, accounting=True, slurm_conf=[ENFORCE])
+    site, job = site_with_a_job_of_the_lab(cluster)
     slurm = site.slurm
-    user = "user", host.user(), "account=lab"
-    slurm.sacctmgr("add", "qos", "a,b")
-    slurm.sacctmgr("add", "account", "lab")
-    slurm.sacctmgr("add", *user, "qos=a,b", "defaultqos=a")
-    trial = "sbatch", "--test-only", "-Alab", "-qb", "--wrap=true"
-    slurm.wait_for(lambda: not slurm.run(*trial, check=False).returncode)
-    job = site.start(MOVABLE, "-Alab", "-qb")
-
     # slurmdbd tells slurmctld of changes in their order.
-    slurm.sacctmgr("modify", *user, "set", bar)
+    slurm.sacctmgr("modify", *LAB_USER, "set", bar)
     slurm.sacctmgr("add", "qos", "later")
     slurm.wait_for(lambda: "QOS=later" in slurm.scontrol("show", "assoc_mgr"))
     assert_moves_only_when_lifted(
-        site, job, lambda: slurm.sacctmgr("modify", *user, "set", lift)
+        site, job, lambda: slurm.sacctmgr("modify", *LAB_USER, "set", lift)
     )
 
 
@@ -80,7 +84,7 @@ def test_job_whose_licence_is_now_reserved_stays(cluster):
     job = site.start(MOVABLE, "-Lkey")
     # From the end of this run, so that only a new one would meet it.
     slurm.scontrol(
-        *("create", "reservation=keys", "users=nobody", "flags=license_only"),
+        *("create", "reservation=keys", f"users={host.user()}", "flags=license_only"),
         *("licenses=key:2", "duration=600", f"starttime={slurm.job(job)['EndTime']}"),
     )
     site.aged(job, 2)
